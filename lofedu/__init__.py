@@ -1,0 +1,35 @@
+"""The Local Outlier Factor, with every step shown. Start with `lofedu.trace`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lofedu.analysis.sweeps import Sweep, sweep
+from lofedu.data.errors import InputError
+from lofedu.lof.points import Neighbor, Point
+from lofedu.lof.traces import Trace, trace
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Neighbor", "Point", "Sweep", "Trace", "sweep", "trace"]
+
+# These load on first use, so that `import lofedu` needs only NumPy.
+_LAZY_MODULES = ("datasets", "extensions", "plot")
+_LAZY_NAMES = {
+    "LocalOutlierFactor": "lofedu.fronts.estimator",
+    "Playground": "lofedu.fronts.playground",
+    "audit": "lofedu.analysis.audits",
+    "audit_model": "lofedu.analysis.audits",
+    "compare": "lofedu.analysis.comparison",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in _LAZY_MODULES:
+            return import_module(f"lofedu.{name}")
+        if name in _LAZY_NAMES:
+            return getattr(import_module(_LAZY_NAMES[name]), name)
+        raise AttributeError(f"module 'lofedu' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Layer 4: questions put to a Trace."""

@@ -1,0 +1,1 @@
+"""Layer 1: arrays, frames and files become one checked table with labels."""

@@ -1,0 +1,61 @@
+"""The checked table that every calculation starts from."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lofedu.data.arrays import Floats, read_only
+from lofedu.data.errors import InputError, some_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Names = Sequence[Hashable]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Finite numbers with a unique label for each row and a name for each column."""
+
+    values: Floats  # (rows, columns)
+    labels: Names
+    columns: Names
+    eps: Floats  # (columns,) relative rounding of each column as given; 0 for whole numbers
+
+    def __post_init__(self) -> None:
+        read_only(self.values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def row_of(self, label: Hashable) -> int:
+        try:
+            if isinstance(self.labels, range) and isinstance(label, int | np.integer):
+                return self.labels.index(int(label))
+            return self._rows[label]
+        except (KeyError, ValueError, TypeError):
+            raise InputError(
+                f"No row has the label {label!r}. Use one of {some_of(self.labels)}."
+            ) from None
+
+    def column_of(self, name: Hashable) -> int:
+        if name not in self.columns:
+            raise InputError(f"No column is named {name!r}. Use one of {some_of(self.columns)}.")
+        return self.columns.index(name)
+
+    def cell_name(self, row: int, column: int) -> str:
+        return f"row {self.labels[row]!r}, column {self.columns[column]!r}"
+
+    def pandas_index(self) -> "pd.Index[Any]":
+        import pandas as pd
+
+        labels: Any = self.labels
+        index: pd.Index[Any] = pd.Index(labels, name="label", tupleize_cols=False)
+        return index
+
+    @cached_property
+    def _rows(self) -> dict[Hashable, int]:
+        return {label: row for row, label in enumerate(self.labels)}

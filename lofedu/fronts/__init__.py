@@ -1,0 +1,1 @@
+"""Layer 6: the Playground, the estimator and the command line."""

@@ -1,0 +1,33 @@
+"""The `lofedu` command. Each module here adds one subcommand through its `add_to`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
+
+from lofedu import __version__
+from lofedu.views.escape import for_terminal
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="lofedu", description="The Local Outlier Factor, with every step shown."
+    )
+    parser.add_argument("--version", action="version", version=f"lofedu {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}").add_to(commands)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `lofedu steps FILE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError) as error:
+        print(f"lofedu: {for_terminal(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

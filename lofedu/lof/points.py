@@ -1,0 +1,93 @@
+"""One row of a Trace and its neighbors, as plain objects that are built on demand."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lofedu.data.arrays import Floats
+from lofedu.lof.pairs import Pairs, pairs_of_rows
+
+if TYPE_CHECKING:
+    from lofedu.lof.traces import Trace
+    from lofedu.views.steps import Steps
+
+
+class Neighbor(NamedTuple):
+    """A neighbor B, as seen from the point A."""
+
+    label: Hashable
+    row: int  # position of B in the traced data
+    distance: float  # dist(A, B)
+    k_distance: float  # k-dist(B)
+    rd: float  # RD(A, B), which feeds LRD(A)
+    rd_reverse: float  # RD(B, A), which does not
+    lrd: float  # LRD(B)
+    ratio: float  # LRD(B) / LRD(A)
+
+
+@dataclass(frozen=True, repr=False)
+class Point:
+    trace: "Trace"
+    row: int
+
+    @property
+    def label(self) -> Hashable:
+        return self.trace.labels[self.row]
+
+    @property
+    def coordinates(self) -> Floats:
+        coordinates: Floats = self.trace.data[self.row]
+        return coordinates
+
+    @property
+    def k_distance(self) -> float:
+        return float(self.trace.k_distance[self.row])
+
+    @property
+    def lrd(self) -> float:
+        return float(self.trace.lrd[self.row])
+
+    @property
+    def lof(self) -> float:
+        return float(self.trace.lof[self.row])
+
+    @property
+    def in_pile(self) -> bool:
+        return bool(self.trace.in_pile[self.row])
+
+    @property
+    def gap(self) -> float:
+        """The distance to the nearest different row."""
+        return float(self.trace.neighborhoods.gap[self.trace.sites.of_row[self.row]])
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """The same values as `neighbors`, as arrays: the cheap way to read a tall pile."""
+        return pairs_of_rows(self.trace, np.array([self.row]))[1]
+
+    @cached_property
+    def neighbors(self) -> tuple[Neighbor, ...]:
+        """N(A), nearest first."""
+        labels = self.trace.reference.labels
+        rows = zip(*(values.tolist() for values in self.pairs), strict=True)
+        return tuple(Neighbor(labels[values[0]], *values) for values in rows)
+
+    def steps(self, *, fractions: bool | None = None, expand: object = ()) -> "Steps":
+        """The worked calculation, as terminal text, notebook HTML or LaTeX.
+
+        fractions: write 7/8 for 0.875. By default, where that keeps the numbers simple.
+        expand:    neighbors whose own LRD is worked out too: a label, several, or True for all.
+        """
+        from lofedu.views.steps import Steps
+
+        return Steps(self, fractions, expand)
+
+    def __repr__(self) -> str:
+        return (
+            f"Point({self.label!r}, k_distance={self.k_distance:.4g}, "
+            f"neighbors={self.trace.neighbor_count[self.row]}, "
+            f"lrd={self.lrd:.4g}, lof={self.lof:.4g})"
+        )

@@ -1,0 +1,196 @@
+"""The Trace: the record of one LOF calculation, read by row."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lofedu.data.arrays import Array, Bools, Floats, Ints, read_only
+from lofedu.data.convert import as_new_rows, as_table
+from lofedu.data.errors import InputError
+from lofedu.data.scaling import column_divisors
+from lofedu.data.table import Names, Table
+from lofedu.lof.formulas import Record, calculate
+from lofedu.lof.pairs import pairs_of_rows
+from lofedu.lof.points import Point
+from lofedu.neighbors.index import NeighborIndex, checked_k
+from lofedu.neighbors.metrics import DistanceFunction, Metric, as_metric
+from lofedu.neighbors.neighborhoods import Neighborhoods
+from lofedu.neighbors.sites import Sites
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def trace(
+    data: Any,
+    k: int = 20,
+    metric: str | DistanceFunction | Metric = "euclidean",
+    scale: str | None = None,
+    labels: Any = None,
+    *,
+    p: float | None = None,
+) -> "Trace":
+    """Calculate the LOF of every row and keep every value on the way.
+
+    data:   (rows, columns) as a list, array or pandas or polars frame, or a dict of named
+            points. A flat list is one column.
+    k:      how many neighbors to compare with, from 1 to rows - 1.
+    metric: "euclidean", "manhattan", "chebyshev", "minkowski" (with `p`), "cosine",
+            "precomputed" (data is a matrix of distances) or a function of two rows.
+    scale:  None, "standard" or "robust": divide each column by nothing, by its standard
+            deviation or by its interquartile range.
+    labels: one per row, or the name of a frame's column. By default a frame's index,
+            a dict's keys, or else 0, 1, 2, ...
+    """
+    table, index = prepare(data, as_metric(metric, p), scale, labels)
+    return Trace.of(table, index, checked_k(k, len(table)), scale)
+
+
+def prepare(
+    data: Any, metric: Metric, scale: str | None, labels: Any
+) -> tuple[Table, NeighborIndex]:
+    is_matrix = metric.name == "precomputed"
+    if is_matrix and scale is not None:
+        raise InputError("A precomputed matrix has no columns to scale. Use scale=None.")
+    table = as_table(data, labels, is_matrix=is_matrix)
+    return table, NeighborIndex(table, metric, column_divisors(table, scale))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trace:
+    """`k_distance`, `lrd` and `lof` hold one value per input row; `point` opens one row."""
+
+    table: Table
+    scale: str | None
+    index: NeighborIndex
+    sites: Sites  # identical rows share a site
+    neighborhoods: Neighborhoods  # per site
+    record: Record  # per site
+    scored_against: "Trace | None" = None  # set by `score_new`
+
+    @classmethod
+    def of(cls, table: Table, index: NeighborIndex, k: int, scale: str | None) -> "Trace":
+        neighborhoods = index.neighborhoods(k)
+        return cls(table, scale, index, index.sites, neighborhoods, calculate(neighborhoods))
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def k(self) -> int:
+        return self.neighborhoods.k
+
+    @property
+    def metric(self) -> Metric:
+        return self.index.space.metric
+
+    @property
+    def labels(self) -> Names:
+        return self.table.labels
+
+    @property
+    def columns(self) -> Names:
+        return self.table.columns
+
+    @property
+    def data(self) -> Floats:
+        """(rows, columns) in original units."""
+        return self.table.values
+
+    @property
+    def divisors(self) -> Floats:
+        """(columns,) Distances are measured on `data / divisors`."""
+        return read_only(self.index.space.divisors)
+
+    @property
+    def reference(self) -> "Trace":
+        """The trace that holds the neighbors: this one, unless it came from `score_new`."""
+        return self if self.scored_against is None else self.scored_against
+
+    @cached_property
+    def k_distance(self) -> Floats:
+        return self.per_row(self.record.k_distance)
+
+    @cached_property
+    def lrd(self) -> Floats:
+        return self.per_row(self.record.lrd)
+
+    @cached_property
+    def lof(self) -> Floats:
+        return self.per_row(self.record.lof)
+
+    @cached_property
+    def neighbor_count(self) -> Ints:
+        """|N(A)|, which is above k where distances tie."""
+        return self.per_row(self.neighborhoods.size)
+
+    @cached_property
+    def in_pile(self) -> Bools:
+        """The rows whose k-dist comes from the pile rule."""
+        return self.per_row(self.neighborhoods.is_pile)
+
+    @cached_property
+    def beside_pile(self) -> Bools:
+        """The rows outside a pile with a neighbor in one. The paper scores them as infinite."""
+        N = self.neighborhoods
+        touches = np.logical_or.reduceat(
+            N.at_neighbor(self.reference.neighborhoods.is_pile), N.first
+        )
+        return self.per_row(touches & ~N.is_pile)
+
+    @property
+    def all_identical(self) -> bool:
+        """Whether the traced rows form one pile, with no other row to measure a gap to."""
+        known = self.reference
+        return bool(known.in_pile[0] and known.neighbor_count[0] == len(known) - 1)
+
+    def per_row(self, per_site: Array) -> Array:
+        """One value per site, spread out to one per input row."""
+        return read_only(per_site[self.sites.of_row])  # type: ignore[return-value]
+
+    def point(self, label: Hashable) -> Point:
+        return Point(self, self.table.row_of(label))
+
+    def score_new(self, points: Any, labels: Any = None) -> "Trace":
+        """Trace unseen points. Their neighbors come from this trace, which does not change."""
+        known = self.reference
+        new = as_new_rows(points, labels, known.table, is_matrix=self.metric.name == "precomputed")
+        N = known.index.neighborhoods_of_new(new, self.k)
+        if known.all_identical and N.distance.any():
+            raise InputError(
+                "All traced rows are identical, so they have no density to compare a different "
+                "point with. Trace the old and the new rows together instead."
+            )
+        sites = Sites.one_per_row(new.values)
+        return Trace(new, self.scale, known.index, sites, N, calculate(N, known.record), known)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row per point, indexed by label."""
+        import pandas as pd
+
+        names = ("k_distance", "neighbor_count", "lrd", "lof", "in_pile", "beside_pile")
+        index = self.table.pandas_index()
+        return pd.DataFrame({name: getattr(self, name) for name in names}, index=index)
+
+    def to_pairs_frame(self) -> "pd.DataFrame":
+        """One row per point and neighbor, with the fields of `Neighbor`."""
+        import pandas as pd
+
+        row, pairs = pairs_of_rows(self, np.arange(len(self)))
+        columns = pairs._asdict()
+        point = self.table.pandas_index()[row]
+        neighbor = self.reference.table.pandas_index()[columns.pop("row")]
+        return pd.DataFrame({"point": point, "neighbor": neighbor, **columns})
+
+    def __repr__(self) -> str:
+        from lofedu.views import overview, text
+
+        return text.render(overview.of_trace(self))
+
+    def _repr_html_(self) -> str:
+        from lofedu.views import html, overview
+
+        return html.render(overview.of_trace(self))

@@ -1,0 +1,37 @@
+"""Checks on a precomputed matrix of distances."""
+
+import numpy as np
+
+from lofedu.data.arrays import Bools
+from lofedu.data.errors import InputError
+from lofedu.data.table import Table
+
+
+def check_matrix(matrix: Table) -> None:
+    """It must be square, non-negative, zero on its diagonal and symmetric, up to rounding."""
+    distances = matrix.values
+    rows, columns = distances.shape
+    if rows != columns:
+        raise InputError(
+            f"A precomputed matrix must be square, but this one is {rows} × {columns}. "
+            "Give the distance from every row to every row, or use another metric."
+        )
+    check_non_negative(matrix)
+    noise = 16 * matrix.eps.max() * distances.max()
+    on_diagonal = np.diag(distances.diagonal() > noise)
+    _refuse(matrix, on_diagonal, "zero on its diagonal", "Give distances, not similarities.")
+    lopsided = np.abs(distances - distances.T) > noise + 1e-9 * distances
+    _refuse(matrix, lopsided, "symmetric", "Make it equal to its mirror image, as (D + D.T) / 2.")
+
+
+def check_non_negative(matrix: Table) -> None:
+    _refuse(matrix, matrix.values < 0, "non-negative", "Give distances, which are 0 or more.")
+
+
+def _refuse(matrix: Table, wrong: Bools, rule: str, fix: str) -> None:
+    if wrong.any():
+        row, column = divmod(int(wrong.argmax()), wrong.shape[1])
+        raise InputError(
+            f"A precomputed matrix must be {rule}, but {matrix.cell_name(row, column)} "
+            f"holds {matrix.values[row, column]:g}. {fix}"
+        )

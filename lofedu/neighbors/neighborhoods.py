@@ -1,0 +1,118 @@
+"""N(A) for every site A, ties included, stored as one long list of (A, B) pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lofedu.data.arrays import Array, Bools, Floats, Ints
+from lofedu.neighbors.sites import runs
+
+TIE = 1e-9  # values this close, relative to their size, are equal on paper
+
+
+class Neighborhoods:
+    """The pairs of the first site, nearest B first, then those of the second, and so on.
+
+    An array holds one value either per site or per pair. `at_point` and `at_neighbor` turn the
+    first kind into the second, and `mean` turns the second into the first.
+    """
+
+    def __init__(
+        self,
+        k: int,
+        width: Ints,
+        neighbor: Ints,
+        distance: Floats,
+        copies: Ints | None,
+        gap: Floats,
+    ) -> None:
+        self.k = k
+        self.width = width  # per site: its number of pairs
+        self.neighbor = neighbor  # per pair: the site B
+        self.distance = distance  # per pair: dist(A, B)
+        self.copies = copies  # per pair: the rows that B stands for; None if always one
+        self.gap = gap  # per site: the distance to the nearest different row
+        self.first: Ints = width.cumsum() - width  # per site: where its pairs begin
+        self.size: Ints = width if copies is None else np.add.reduceat(copies, self.first)  # |N(A)|
+
+    def __len__(self) -> int:
+        return len(self.width)
+
+    def at_point(self, per_site: Array) -> Array:
+        """For each pair (A, B), the value of A."""
+        return per_site.repeat(self.width)  # type: ignore[return-value]
+
+    def at_neighbor(self, per_site: Array) -> Array:
+        """For each pair (A, B), the value of B."""
+        return per_site.take(self.neighbor, mode="clip")  # type: ignore[return-value]
+
+    def sum(self, per_pair: Floats) -> Floats:
+        """For each A, the sum over the rows in N(A)."""
+        weighted = per_pair if self.copies is None else per_pair * self.copies
+        total: Floats = np.add.reduceat(weighted, self.first)
+        return total
+
+    def mean(self, per_pair: Floats) -> Floats:
+        """For each A, the mean over the rows in N(A): it divides by |N(A)|, not by k."""
+        return self.sum(per_pair) / self.size
+
+    def pairs_of(self, site: int) -> slice:
+        return slice(self.first[site], self.first[site] + self.width[site])
+
+    def kth_distance(self, k: int) -> Floats:
+        """For each A, the distance to its k-th nearest other row. It is 0 in a pile."""
+        if self.copies is None:
+            return self.distance.take(self.first + (k - 1))
+        rows_before = self.size.cumsum() - self.size
+        return self.distance.take(self.copies.cumsum().searchsorted(rows_before + k))
+
+    @property
+    def is_pile(self) -> Bools:
+        """For each A, whether it is one of more than k identical rows."""
+        is_pile: Bools = self.distance[self.first + self.width - 1] == 0
+        return is_pile
+
+    def within(self, radius: Floats, k: int) -> "Neighborhoods":
+        """Only the pairs that lie within the radius of their A."""
+        keep = self.distance <= self.at_point(radius)
+        if self.copies is not None:
+            keep &= self.copies > 0
+        kept = keep.nonzero()[0]
+        ends = kept.searchsorted(self.first + self.width)
+        ends[1:] -= ends[:-1].copy()
+        return self._with_pairs(kept, ends, self.gap, k)
+
+    def select(self, sites: Ints) -> "Neighborhoods":
+        """Only the neighborhoods of these sites, in this order."""
+        width = self.width[sites]
+        return self._with_pairs(runs(self.first[sites], width), width, self.gap[sites], self.k)
+
+    def _with_pairs(self, pairs: Ints, width: Ints, gap: Floats, k: int) -> "Neighborhoods":
+        copies = None if self.copies is None else self.copies[pairs]
+        return Neighborhoods(k, width, self.neighbor[pairs], self.distance[pairs], copies, gap)
+
+    @classmethod
+    def from_rows(
+        cls, neighbor: Ints, distance: Floats, copies: Ints | None = None
+    ) -> "Neighborhoods":
+        """From (sites, k) arrays that list each site's neighbors, nearest first."""
+        sites, k = neighbor.shape
+        gap = distance[:, 0].copy()
+        if not gap.all():
+            gap = distance[np.arange(sites), (distance > 0).argmax(axis=1)]
+        copies = None if copies is None else copies.ravel()
+        return cls(k, np.full(sites, k), neighbor.ravel(), distance.ravel(), copies, gap)
+
+    @classmethod
+    def join(cls, parts: Sequence["Neighborhoods"]) -> "Neighborhoods":
+        if len(parts) == 1:
+            return parts[0]
+        copies = [part.copies for part in parts if part.copies is not None]
+        return cls(
+            parts[0].k,
+            np.concatenate([part.width for part in parts]),
+            np.concatenate([part.neighbor for part in parts]),
+            np.concatenate([part.distance for part in parts]),
+            np.concatenate(copies) if copies else None,
+            np.concatenate([part.gap for part in parts]),
+        )

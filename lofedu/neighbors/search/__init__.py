@@ -1,0 +1,1 @@
+"""Ways to list the sites nearest to a point. They differ in speed alone."""

@@ -1,0 +1,69 @@
+"""Identical rows share one site, so a pile of any height is searched and stored once."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lofedu.data.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    points: Floats  # (sites, columns)
+    copies: Ints  # (sites,) how many rows lie there
+    of_row: Ints  # (rows,) the site of each row
+
+    @classmethod
+    def of(cls, points: Floats) -> "Sites":
+        """Group identical rows. The order of the sites does not depend on that of the rows."""
+        fingerprint = _fingerprints(points)
+        order = fingerprint.argsort()
+        points, fingerprint = points.take(order, axis=0), fingerprint[order]
+        is_first = np.ones(len(points), dtype=bool)
+        suspects = (fingerprint[1:] == fingerprint[:-1]).nonzero()[0]
+        if len(suspects):
+            is_first[suspects + 1] = (points[suspects] != points[suspects + 1]).any(axis=1)
+            points = points[is_first]
+        of_row = np.empty_like(order)
+        of_row[order] = is_first.cumsum() - 1
+        return cls(points, np.bincount(of_row), of_row)
+
+    @classmethod
+    def one_per_row(cls, points: Floats) -> "Sites":
+        return cls(points, np.ones(len(points), dtype=np.intp), np.arange(len(points)))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def has_duplicates(self) -> bool:
+        return len(self.points) < len(self.of_row)
+
+    def rows_at(self, sites: Ints) -> Ints:
+        """All rows of the first site in input order, then those of the second, and so on."""
+        rows, first = self._rows_by_site
+        return rows[runs(first[sites], self.copies[sites])]
+
+    @cached_property
+    def _rows_by_site(self) -> tuple[Ints, Ints]:
+        return self.of_row.argsort(kind="stable"), self.copies.cumsum() - self.copies
+
+
+def runs(first: Ints, lengths: Ints) -> Ints:
+    """Runs of consecutive numbers, joined: first [5, 20] and lengths [2, 3] give 5 6 20 21 22."""
+    ends = lengths.cumsum()
+    joined: Ints = np.arange(lengths.sum()) + (first - ends + lengths).repeat(lengths)
+    return joined
+
+
+def _fingerprints(points: Floats) -> NDArray[np.uint64]:
+    bits = (points + 0.0).view(np.uint64)  # adding 0 turns -0.0 into 0.0
+    bits ^= bits >> np.uint64(31)
+    return bits @ _multipliers(points.shape[1])
+
+
+@cache
+def _multipliers(columns: int) -> NDArray[np.uint64]:
+    return np.full(columns, 0x9E3779B97F4A7C15, dtype=np.uint64).cumprod()
