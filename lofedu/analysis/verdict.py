@@ -18,13 +18,14 @@ class Band(NamedTuple):
     name: str
     up_to: float
     meaning: str  # completes "The row is ..."
+    short: str  # for a table
 
 
 BANDS = (
-    Band("dense", 0.95, "in a denser spot than its neighbors"),
-    Band("ordinary", DEFAULT_CUTOFF, "much like its neighbors"),
-    Band("mild", 3.0, "at the edge of a cluster, or a mild outlier"),
-    Band("strong", float("inf"), "a strong local outlier"),
+    Band("dense", 0.95, "in a denser spot than its neighbors", "denser than its neighbors"),
+    Band("ordinary", DEFAULT_CUTOFF, "much like its neighbors", "like its neighbors"),
+    Band("mild", 3.0, "at the edge of a cluster, or a mild outlier", "edge or mild outlier"),
+    Band("strong", float("inf"), "a strong local outlier", "strong outlier"),
 )
 
 

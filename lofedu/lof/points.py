@@ -71,15 +71,19 @@ class Point:
     @cached_property
     def neighbors(self) -> tuple[Neighbor, ...]:
         """N(A), nearest first."""
-        labels = self.trace.reference.labels
-        rows = zip(*(values.tolist() for values in self.pairs), strict=True)
-        return tuple(Neighbor(labels[values[0]], *values) for values in rows)
+        return tuple(map(self.neighbor_at, range(len(self.pairs.row))))
 
-    def steps(self, *, fractions: bool | None = None, expand: object = ()) -> "Steps":
+    def neighbor_at(self, rank: int) -> Neighbor:
+        """`neighbors[rank]`, without building the others."""
+        values = [column.item(rank) for column in self.pairs]
+        return Neighbor(self.trace.reference.labels[values[0]], *values)
+
+    def steps(self, *, fractions: bool | None = None, expand: object = None) -> "Steps":
         """The worked calculation, as terminal text, notebook HTML or LaTeX.
 
         fractions: write 7/8 for 0.875. By default, where that keeps the numbers simple.
-        expand:    neighbors whose own LRD is worked out too: a label, several, or True for all.
+        expand:    neighbors whose own LRD is worked out too: a label, a list, or True for all.
+                   In HTML the others open on a click; False leaves them out.
         """
         from lofedu.views.steps import Steps
 

@@ -19,11 +19,16 @@ class Paragraph(NamedTuple):
     text: str
 
 
+class Quotient(NamedTuple):
+    top: str
+    bottom: str
+
+
 class Equation(NamedTuple):
     """left = the first right side, with each further one on a line of its own."""
 
     left: str
-    rights: Sequence[str]
+    rights: Sequence[str | Quotient]
 
 
 class Marked(NamedTuple):

@@ -14,6 +14,14 @@ _LATEX = str.maketrans(
         "[": "{[}",
         "]": "{]}",
         "*": "{*}",
+        "-": "-{}",
+        "−": "$-$",
+        "×": r"$\times$",
+        "·": r"$\cdot$",
+        "√": r"$\surd$",
+        "≈": r"$\approx$",
+        "²": "$^2$",
+        "…": r"\dots{}",
     }
 )
 _DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}

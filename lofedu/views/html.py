@@ -12,6 +12,7 @@ from lofedu.views.document import (
     Heading,
     Marked,
     Paragraph,
+    Quotient,
     Title,
 )
 
@@ -22,7 +23,9 @@ div.lofedu h4.step { font-size: 1.05em; font-weight: 600; margin: 1.2em 0 .3em; 
 div.lofedu p { margin: .5em 0 }
 div.lofedu .equation { display: grid; grid-template-columns: auto auto 1fr; gap: .15em .45em;
   margin: .6em 0 .6em 1.2em; font: 1.1em/1.4 Georgia, "Times New Roman", serif;
-  font-variant-numeric: lining-nums; break-inside: avoid }
+  font-variant-numeric: lining-nums; align-items: center; break-inside: avoid }
+div.lofedu .quotient { display: inline-grid; text-align: center }
+div.lofedu .quotient > :first-child { border-bottom: 1px solid; padding: 0 .2em }
 div.lofedu .scroll { overflow-x: auto }
 div.lofedu table.grid { border-collapse: collapse; margin: .6em 0; font-size: .95em;
   table-layout: auto; color: inherit }
@@ -60,7 +63,7 @@ def _block(block: Block) -> str:
         case Paragraph(text):
             return f"<p>{_text(text)}</p>"
         case Equation(left, rights):
-            lines = "<span></span>".join(f"<span> = </span><span>{_text(r)}</span>" for r in rights)
+            lines = "<span></span>".join(f"<span> = </span><span>{_side(r)}</span>" for r in rights)
             return f'<div class="equation"><span>{_text(left)}</span>{lines}</div>'
         case Grid(header, rows, align):
             lines = "".join(_row("td", row, align) for row in rows)
@@ -69,6 +72,13 @@ def _block(block: Block) -> str:
         case Fold(summary, blocks, is_open):
             tag = "<details open>" if is_open else "<details>"
             return f"{tag}<summary>{_text(summary)}</summary>{_blocks(blocks)}</details>"
+
+
+def _side(side: str | Quotient) -> str:
+    if isinstance(side, str):
+        return _text(side)
+    top, bottom = map(_text, side)
+    return f'<span class="quotient"><span>{top}</span> <span>{bottom}</span></span>'
 
 
 def _row(tag: str, cells: Sequence[Cell], align: str) -> str:

@@ -25,3 +25,9 @@ def as_fraction(value: float) -> Fraction | None:
 def count(number: int, noun: str) -> str:
     """1 row, 2 rows, 1,000 rows."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def fraction(value: float) -> str:
+    """7/8 where the value is a simple fraction, and otherwise a decimal."""
+    exact = as_fraction(value)
+    return decimal(value) if exact is None else str(exact)

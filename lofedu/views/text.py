@@ -14,6 +14,7 @@ from lofedu.views.document import (
     Heading,
     Marked,
     Paragraph,
+    Quotient,
     Title,
 )
 from lofedu.views.escape import for_terminal
@@ -36,11 +37,17 @@ def _block(block: Block) -> str:
         case Equation(left, rights):
             leads = [f"  {for_terminal(left)} = "]
             leads += [" " * (wcswidth(leads[0]) - 2) + "= "] * (len(rights) - 1)
-            return "\n".join(map(_wrapped, rights, leads))
+            return "\n".join(map(_wrapped, map(_side, rights), leads))
         case Grid():
             return _grid(block)
         case Fold(summary, blocks, is_open):
             return textwrap.indent(render([Heading(summary), *blocks]), "    ") if is_open else ""
+
+
+def _side(side: str | Quotient) -> str:
+    if isinstance(side, str):
+        return side
+    return " / ".join(f"({part})" if "/" in part or " + " in part else part for part in side)
 
 
 def _underlined(text: str, sign: str) -> str:
