@@ -1,0 +1,14 @@
+"""The one reader: a file or frame, as people keep it, becomes a Table with nothing unaccounted for.
+
+sheets     bytes -> a grid of text
+layout     where in that grid the header and the data lie
+numerals   text -> numbers
+columns    the cells of one column, from a grid or a frame
+roles      which columns are measurements, and which names the rows
+readings   all of it together
+"""
+
+from lofedu.data.files.readings import NotScored, Reading, read_data, read_table
+from lofedu.data.files.sheets import Source
+
+__all__ = ["NotScored", "Reading", "Source", "read_data", "read_table"]

@@ -1,0 +1,149 @@
+"""The cells of one column, from a sheet or a frame, and the numbers in them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lofedu.data.arrays import Bools, Floats, Ints
+from lofedu.data.convert import EPS, LARGEST_EXACT_INTEGER
+from lofedu.data.errors import InputError
+from lofedu.data.files import numerals
+from lofedu.data.files.layout import Layout
+from lofedu.data.files.numerals import TEXT, Texts
+from lofedu.data.files.sheets import Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: Hashable
+    cells: NDArray[Any]  # as given: text, or the numbers of a frame
+    values: Floats  # NaN where the cell holds no finite number
+    is_named: bool = True
+
+    @cached_property
+    def is_number(self) -> Bools:
+        return np.isfinite(self.values)
+
+    @cached_property
+    def is_missing(self) -> Bools:
+        missing = ~self.is_number
+        missing[missing] = [numerals.is_missing(str(cell)) for cell in self.cells[missing].tolist()]
+        return missing
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return bool((self.values[self.is_number] % 1 == 0).all())
+
+    @property
+    def eps(self) -> float:
+        """How finely the numbers were rounded, as in `Table.eps`."""
+        if self.cells.dtype.kind == "f":
+            return max(float(np.finfo(self.cells.dtype).eps), EPS)
+        is_exact = self.is_whole and np.nanmax(np.abs(self.values)) <= LARGEST_EXACT_INTEGER
+        return 0.0 if is_exact else EPS
+
+    def texts(self) -> list[str]:
+        """The cells as a person would type them."""
+        if self.cells.dtype.kind != "f":
+            return [str(cell) for cell in self.cells.tolist()]
+        return ["" if c == "nan" else c.removesuffix(".0") for c in self.cells.astype(str).tolist()]
+
+    def fault(self, row: int) -> str:
+        cell = str(self.cells[row])
+        if not cell or (self.cells.dtype.kind == "f" and self.is_missing[row]):
+            return f"column {self.name!r} is empty"
+        return f"column {self.name!r} holds {cell[:40]!r}, which is not a usable number"
+
+
+def columns_of_sheet(sheet: Sheet, layout: Layout, decimal: str | None) -> tuple[list[Column], str]:
+    """The columns that have a name or a value, and the decimal mark of most of them."""
+    given = [" ".join(composed(name).split()) for name in layout.names]
+    names = _distinct([name or f"column {_letters(at)}" for at, name in enumerate(given)])
+    texts = {name: sheet.cells[layout.rows, at] for at, name in enumerate(names)}
+    unnamed = {name for name, own in zip(names, given, strict=True) if not own}
+    texts = {name: cells for name, cells in texts.items() if name not in unnamed or any(cells)}
+    is_foreign = sheet.source.separator == ";"
+    parsed, mark = _parse(
+        texts, layout.rows + 1, decimal, is_foreign, sheet.source.sheet is not None
+    )
+    return [Column(name, texts[name], parsed[name], name not in unnamed) for name in texts], mark
+
+
+def columns_of_frame(frame: Any, decimal: str | None) -> list[Column]:
+    """From a pandas or polars frame, or a 2-D array."""
+    if isinstance(frame, np.ndarray):
+        return [_numeric(at, cells) for at, cells in enumerate(frame.T)]
+    series = [s for _, s in frame.items()] if hasattr(frame, "items") else frame.get_columns()
+    cells = dict(zip(_distinct(list(frame.columns)), map(_cells_of, series), strict=True))
+    texts = {name: own for name, own in cells.items() if own.dtype == TEXT}
+    parsed, _ = _parse(texts, np.arange(len(frame)), decimal, False, False)
+    return [
+        Column(name, own, parsed[name]) if name in texts else _numeric(name, own)
+        for name, own in cells.items()
+    ]
+
+
+def composed(text: str) -> str:
+    """One spelling for accented and Korean letters, which systems store in several ways."""
+    return unicodedata.normalize("NFC", text)
+
+
+def _numeric(name: Hashable, cells: NDArray[Any]) -> Column:
+    return Column(name, cells, np.where(np.isfinite(cells), cells, np.nan).astype(float))
+
+
+def _cells_of(series: Any) -> NDArray[Any]:
+    cells: NDArray[Any] = series.to_numpy()
+    if cells.dtype.kind in "iuf":
+        return cells
+    texts = (str(cell).strip() for cell in series.to_list())
+    return np.array(["" if t in ("None", "nan", "<NA>", "NaT") else t for t in texts], TEXT)
+
+
+def _parse(
+    texts: dict[Hashable, Texts], rows: Ints, decimal: str | None, is_foreign: bool, is_typed: bool
+) -> tuple[dict[Hashable, Floats], str]:
+    """Each column follows its own decimal mark if it shows one, and else that of the others.
+
+    is_foreign: the file has semicolons, so even 1.234 may mean a thousand.
+    is_typed:   it is a workbook, whose own numbers always have a point.
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError(f"decimal={decimal!r} is no decimal mark. Use '.' or ','.")
+    bare = {name: numerals.without_unit(cells) for name, cells in texts.items()}
+    polls = {name: numerals.decimal_votes(cells) for name, cells in bare.items()}
+    overall = sum((votes for votes, _ in polls.values()), Counter[str]())
+    values = {}
+    for name, (votes, unclear) in polls.items():
+        mark = decimal or _winner(votes) or (None if is_typed else _winner(overall))
+        if unclear is not None and is_typed and "," not in bare[name][unclear] and not votes:
+            mark = "."
+        if mark is None and unclear is not None and (is_foreign or "," in bare[name][unclear]):
+            raise InputError(
+                f"At row {rows[unclear]}, column {name!r}, the mark in {texts[name][unclear]!r} "
+                "could set off decimals or thousands. Name the decimal mark: "
+                "--decimal , or --decimal . (decimal= in Python)."
+            )
+        values[name] = numerals.numbers(bare[name], mark or ".")
+    return values, decimal or _winner(overall) or "."
+
+
+def _winner(votes: Counter[str]) -> str | None:
+    return max(".,", key=votes.__getitem__) if votes else None
+
+
+def _distinct(names: list[Hashable]) -> list[Hashable]:
+    times = Counter(names)
+    return [n if times[n] == 1 else f"{n} (column {_letters(at)})" for at, n in enumerate(names)]
+
+
+def _letters(position: int) -> str:
+    """A, B, ... Z, AA, as in a spreadsheet."""
+    before, last = divmod(position, 26)
+    return (_letters(before - 1) if before else "") + chr(ord("A") + last)

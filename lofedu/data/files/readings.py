@@ -1,0 +1,225 @@
+"""A Table of the rows that can be scored, with an account of every other row and column."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lofedu.data import limits
+from lofedu.data.arrays import Bools, Ints
+from lofedu.data.convert import as_table
+from lofedu.data.errors import InputError, some_of
+from lofedu.data.files import roles
+from lofedu.data.files.columns import Column, columns_of_frame, columns_of_sheet, composed
+from lofedu.data.files.layout import find_layout
+from lofedu.data.files.sheets import Source, load_sheet
+from lofedu.data.table import Names, Table
+
+LABELS, NOT_CHOSEN = "it names the rows", "not among the chosen columns"
+
+
+class NotScored(NamedTuple):
+    label: Hashable
+    reason: str
+    position: int  # among all input rows, from 0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Reading:
+    table: Table  # the rows that can be scored
+    left_out: dict[Hashable, str]  # column: why it is no measurement
+    not_scored: list[NotScored]
+    columns: Sequence[Column]  # all input columns, with all input rows
+    positions: Ints  # for each row of the table, its place among all input rows
+    row_numbers: Names  # for each input row: its row in a spreadsheet, or its place in a frame
+    id: Hashable | None = None  # the column that supplied the labels
+    source: Source | None = None  # None unless it came from a file
+
+    def label(self, wanted: Hashable) -> Hashable:
+        """The label that someone means, who may have typed 17 as "17" or "A" as "a"."""
+        for row in self.not_scored:
+            if row.label == wanted or str(row.label) == wanted:
+                raise InputError(
+                    f"Row {row.label} was not scored: {row.reason}. Correct that first."
+                )
+        try:
+            return self.table.labels[self.table.row_of(wanted)]
+        except InputError:
+            return _match(wanted, self.table.labels, "No row has the label")
+
+    def column(self, wanted: Hashable) -> Hashable:
+        """The measured column that someone means."""
+        return _match(wanted, self.table.columns, "No column in use is named")
+
+    def __repr__(self) -> str:
+        return f"Reading({len(self.table):,} rows, {len(self.table.columns):,} columns)"
+
+
+def read_table(
+    path: str | PathLike[str],
+    id: Hashable | None = None,
+    columns: Iterable[Hashable] | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+    is_matrix: bool = False,
+) -> Reading:
+    """Read a CSV, TSV or workbook file, or standard input if `path` is "-".
+
+    id:         the column that names the rows. By default an ID or text column that tells them
+                apart, or else each row's number in a spreadsheet.
+    columns:    the measurements. By default all numeric columns but IDs, counters and dates.
+    header_row: counted from 1; 0 if there is none.
+    is_matrix:  the file is a square matrix of distances, so it is read whole or not at all.
+    """
+    grid = load_sheet(path, sheet, encoding)
+    layout = find_layout(grid, header_row)
+    found, mark = columns_of_sheet(grid, layout, decimal)
+    if is_matrix and columns is None:
+        columns = [column.name for column in found[-len(layout.rows) :]]
+        id = found[0].name if id is None and len(found) > len(layout.rows) else id
+    numbers = tuple((layout.rows + 1).tolist())
+    reading = _read(found, numbers, None, layout.unusable, id, columns)
+    if is_matrix and reading.not_scored:
+        label, reason, _ = reading.not_scored[0]
+        raise InputError(f"In row {label}, {reason}. A matrix needs a distance in every cell.")
+    header = 0 if layout.header is None else layout.header + 1
+    return replace(reading, source=replace(grid.source, header_row=header, decimal=mark))
+
+
+def read_data(
+    data: Any, id: Hashable | None = None, columns: Iterable[Hashable] | None = None, **options: Any
+) -> Reading:
+    """Read a path as `read_table` does, and treat a frame or an array in the same way."""
+    if isinstance(data, Reading):
+        return data
+    if isinstance(data, str | PathLike):
+        return read_table(data, id, columns, **options)
+    decimal = options.pop("decimal", None)
+    if given := [name for name, value in options.items() if value is not None]:
+        raise InputError(f"{given[0]}= applies only to a file. Leave it out, or give a path.")
+    if hasattr(data, "to_frame") and len(getattr(data, "shape", ())) == 1:
+        data = data.to_frame()
+    is_array = type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "iuf"
+    if isinstance(data, Table) or not (is_array or hasattr(data, "columns")) or 0 in data.shape:
+        table = as_table(data)
+        found = [Column(n, v, v) for n, v in zip(table.columns, table.values.T, strict=True)]
+        columns = [n for n in table.columns if n != id] if columns is None else columns
+        return _read(found, range(len(table)), table.labels, {}, id, columns)
+    limits.check_shape(*data.shape)
+    numbers = range(len(data))
+    index = data.index.tolist() if hasattr(data, "index") else numbers
+    is_default = index == numbers or index == list(numbers)
+    labels = None if is_default else roles.labels_from(index, numbers)
+    return _read(columns_of_frame(data, decimal), numbers, labels, {}, id, columns)
+
+
+def _read(
+    columns: list[Column],
+    row_numbers: Names,
+    labels: Names | None,
+    unusable: dict[int, str],
+    id: Hashable | None,
+    chosen: Iterable[Hashable] | None,
+) -> Reading:
+    by_name = {column.name: column for column in columns}
+    id = None if id is None else _match(id, list(by_name), "No column is named")
+    rows = _observations(columns, unusable)
+    kinds = _kinds(columns, rows)
+    names = _measured(by_name, kinds, id, chosen)
+    if id is None and labels is None:
+        found = roles.label_column([c for c in columns if c.name not in names], kinds, rows)
+        id = found.name if found else None
+    if id is not None:
+        labels = roles.labels_from(roles.names_in(by_name[id]), row_numbers)
+    labels = row_numbers if labels is None else labels
+    used = [by_name[name] for name in names]
+    table, positions, not_scored = _split_rows(used, labels, unusable)
+    left_out = {
+        name: LABELS if name == id else kinds.get(name, NOT_CHOSEN)
+        for name in by_name
+        if name not in names
+    }
+    return Reading(table, left_out, not_scored, columns, positions, row_numbers, id)
+
+
+def _observations(columns: list[Column], unusable: dict[int, str]) -> Bools:
+    """The rows by which columns are judged: no totals, footnotes or rows of units."""
+    rows: Bools = np.logical_or.reduce([column.is_number for column in columns])
+    rows[list(unusable)] = False
+    return rows if rows.any() else ~rows
+
+
+def _kinds(columns: list[Column], rows: Bools) -> dict[Hashable, str]:
+    is_alone = sum(roles.why_not_numeric(column, rows) is None for column in columns) == 1
+    kinds = {column.name: roles.why_no_measurement(column, rows, is_alone) for column in columns}
+    return {name: kind for name, kind in kinds.items() if kind is not None}
+
+
+def _measured(
+    by_name: dict[Hashable, Column],
+    kinds: dict[Hashable, str],
+    id: Hashable | None,
+    chosen: Iterable[Hashable] | None,
+) -> list[Hashable]:
+    if chosen is None:
+        names = [name for name in by_name if name not in kinds and name != id]
+    else:
+        chosen = [chosen] if isinstance(chosen, str | int) else chosen
+        known = list(by_name)
+        names = [n if n in by_name else _match(n, known, "No column is named") for n in chosen]
+    if not names:
+        found = "; ".join(f"{name!r}: {kind}" for name, kind in list(kinds.items())[:8])
+        raise InputError(
+            f"No column holds measurements ({found or 'none is chosen'}). Give a table with "
+            "columns of numbers, or name them with --columns (columns= in Python)."
+        )
+    for name in names:
+        if not by_name[name].is_number.any():
+            raise InputError(f"The column {name!r} holds no numbers. Choose other columns.")
+    return list(dict.fromkeys(names))
+
+
+def _split_rows(
+    used: list[Column], labels: Names, unusable: dict[int, str]
+) -> tuple[Table, Ints, list[NotScored]]:
+    is_scored = np.logical_and.reduce([column.is_number for column in used])
+    is_scored[list(unusable)] = False
+    not_scored = [
+        NotScored(labels[row], unusable.get(row) or _faults(used, row), row)
+        for row in (~is_scored).nonzero()[0].tolist()
+    ]
+    positions = is_scored.nonzero()[0]
+    if not len(positions):
+        raise InputError(
+            f"No row can be scored. In row {not_scored[0].label}, {not_scored[0].reason}. "
+            "Correct the cells, or choose complete columns with --columns (columns= in Python)."
+        )
+    if not_scored:
+        labels = tuple(labels[row] for row in positions.tolist())
+    values = np.column_stack([column.values[positions] for column in used])
+    eps = np.array([column.eps for column in used])
+    return Table(values, labels, tuple(column.name for column in used), eps), positions, not_scored
+
+
+def _faults(used: list[Column], row: int) -> str:
+    faults = [column.fault(row) for column in used if not column.is_number[row]]
+    more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
+    return "; ".join(faults[:3]) + more
+
+
+def _match(wanted: Hashable, names: Names, complaint: str) -> Hashable:
+    """The name itself, or the only one that differs from it just in type, case or spacing."""
+
+    def plain(name: Hashable) -> str:
+        return " ".join(composed(str(name)).casefold().split())
+
+    typed = plain(wanted)
+    alike = [name for name in names if name == wanted] or [n for n in names if plain(n) == typed]
+    if len(alike) != 1:
+        raise InputError(f"{complaint} {wanted!r}. Use one of {some_of(alike or names)}.")
+    return alike[0]

@@ -1,0 +1,132 @@
+"""Which columns are measurements, and which one names the rows."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from lofedu.data.arrays import Bools, Floats
+from lofedu.data.files.columns import Column, composed
+from lofedu.data.files.numerals import spread_sample
+from lofedu.data.table import Names
+
+ID, COUNTER, TEXT, DATE = "an ID or code", "a row counter", "text", "dates or times"
+EMPTY, MOSTLY_EMPTY = "empty", "more than half of its cells are empty"
+
+FEWEST_COUNTED = 13  # in a shorter column, 1, 2, 3, ... may well be data
+_CODE_NAME = re.compile(
+    r"(^id\b|\b(id|uid|code|zip|serial|lot|batch|sku|stt)$|^(serial|lot|batch|part) (no|nr|number)$"
+    r"|^mã\b|번호$|코드$)"
+)
+_COUNTER_NAME = re.compile(
+    r"^$|^unnamed \d+$|^(index|idx|n|name|label|순번|연번)$"
+    r"|\b(no|nr|num|number|row|sample|part|item|unit|run|point|case|patient|subject|obs|시료|mẫu)$"
+)
+_DATE_NAME = re.compile(r"^(date|ngày)\b|\b(date|datetime|timestamp|datum)\b|날짜|일자$|일시$")
+_TIME_NAME = re.compile(r"\b(time|ts|at|epoch|created|updated|day)\b")
+_DATE = re.compile(r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}|\d{1,2}:\d\d|\d{1,2}[ -]\w{3,9}[ -]\d{2,4}")
+
+
+def why_no_measurement(column: Column, rows: Bools, is_alone: bool) -> str | None:
+    """Judged on `rows`. `is_alone`: no other column holds numbers."""
+    if (kind := why_not_numeric(column, rows)) is not None:
+        return kind
+    values, name = column.values[rows & column.is_number], _words(column)
+    if _is_numeric_date(values, name):
+        return DATE
+    if column.is_whole and (_CODE_NAME.search(name) or _has_leading_zeros(column)):
+        return ID
+    if is_alone:
+        return None
+    if 2 * column.is_missing[rows].sum() > rows.sum():
+        return MOSTLY_EMPTY
+    return _counter_kind(values, name) if column.is_whole and name not in ("x", "y") else None
+
+
+def why_not_numeric(column: Column, rows: Bools) -> str | None:
+    """A column is numeric unless most of its filled cells hold something else."""
+    filled = rows & ~column.is_missing
+    if not filled.any():
+        return EMPTY
+    if 2 * column.is_number[filled].sum() >= filled.sum():
+        return None
+    sample = spread_sample(column.cells[filled])
+    return DATE if 2 * sum(bool(_DATE.match(str(cell))) for cell in sample) > len(sample) else TEXT
+
+
+def _words(column: Column) -> str:
+    """The name in plain words: PartID and part_id both give "part id"."""
+    if not column.is_named:
+        return "?"
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(column.name)).replace("#", " no ")
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def _is_numeric_date(values: Floats, name: str) -> bool:
+    """20240131, seconds since 1970 or a spreadsheet's day count."""
+    low, high = values.min(), values.max()
+    if _DATE_NAME.search(name) and low > 10_000:
+        return True
+    if _TIME_NAME.search(name) and any(9e8 * unit < low <= high < 3e9 * unit for unit in (1, 1e3)):
+        return True
+    if not 19000101 <= low <= high <= 21001231:
+        return False
+    month, day = values // 100 % 100, values % 100
+    return bool(np.isin(month, range(1, 13)).all() and np.isin(day, range(1, 32)).all())
+
+
+def _has_leading_zeros(column: Column) -> bool:
+    sample = [str(cell) for cell in spread_sample(column.cells[column.is_number])]
+    return 2 * sum(bool(re.fullmatch(r"0\d{2,}", cell)) for cell in sample) > len(sample)
+
+
+def _counter_kind(values: Floats, name: str) -> str | None:
+    steps, sorted_steps = np.diff(values), np.diff(np.sort(values))
+    is_dense = (sorted_steps == 1).all() or (steps == 1).sum() >= 0.8 * len(steps)
+    has_the_name = bool(_COUNTER_NAME.search(name))
+    if is_dense and (has_the_name or len(values) >= FEWEST_COUNTED):
+        return COUNTER
+    is_distinct = (sorted_steps > 0).sum() >= 0.95 * len(steps)
+    return ID if has_the_name and is_distinct and name != "n" else None
+
+
+def label_column(
+    columns: Sequence[Column], kinds: dict[Hashable, str], rows: Bools
+) -> Column | None:
+    """The ID or short text that tells nearly all rows apart; failing that, a row counter."""
+
+    def names_the_rows(column: Column) -> bool:
+        cells = [cell for cell in column.cells[rows].tolist() if cell != ""]
+        is_short = all(len(str(cell)) <= 60 for cell in cells[:200])
+        return is_short and len(set(cells)) >= 0.9 * rows.sum()
+
+    def preference(column: Column) -> tuple[bool, bool]:
+        name = _words(column)
+        is_named_so = _CODE_NAME.search(name) or _COUNTER_NAME.search(name)
+        return kinds[column.name] == COUNTER, not is_named_so
+
+    candidates = [column for column in columns if kinds.get(column.name) in (ID, TEXT, COUNTER)]
+    return next(filter(names_the_rows, sorted(candidates, key=preference)), None)
+
+
+def labels_from(names: Sequence[Hashable], row_numbers: Names) -> Names:
+    """A name that is missing or repeated gains its row number."""
+    times = Counter(names)
+    return tuple(
+        name
+        if name != "" and times[name] == 1
+        else f"{name} (row {row})"
+        if name != ""
+        else f"row {row}"
+        for name, row in zip(names, row_numbers, strict=True)
+    )
+
+
+def names_in(column: Column) -> list[Hashable]:
+    """Plain whole numbers become integers, so that `explain(17)` finds them."""
+    texts = [composed(text) for text in column.texts()]
+    is_plain = re.compile(r"0|[1-9][0-9]{0,17}").fullmatch
+    if 2 * sum(map(bool, map(is_plain, texts))) <= len(texts):
+        return list(texts)
+    return [int(text) if is_plain(text) else text for text in texts]
