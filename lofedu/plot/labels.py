@@ -1,0 +1,77 @@
+"""Labels that find a free spot beside their point, and stay away where there is none."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.text import Annotation, Text
+from matplotlib.transforms import Bbox
+
+from lofedu.data.arrays import Floats
+from lofedu.plot.style import GRAY, INK, SMALL
+
+SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
+MOST_LABELS, MOST_AVOIDED = 60, 5_000
+LEADER = {"arrowstyle": "-", "color": GRAY, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
+
+
+class Labels(Artist):
+    """Places the labels at each drawing, when sizes on the page are known. Earlier ones win."""
+
+    def __init__(self, ax: Axes) -> None:
+        super().__init__()
+        self.ax = ax
+        self.labels: list[tuple[Annotation, float]] = []
+        self.dots = np.empty((0, 2))
+        self.set(in_layout=False, zorder=0)
+
+    @classmethod
+    def of(cls, ax: Axes) -> "Labels":
+        if not any(isinstance(artist, cls) for artist in ax.artists):
+            ax.add_artist(cls(ax))
+        return next(artist for artist in ax.artists if isinstance(artist, cls))
+
+    def add(self, text: str, at: Floats, color: str = INK, clearance: float = 4) -> None:
+        """`clearance` is the radius, in points, of the mark that the label stands beside."""
+        if len(self.labels) < MOST_LABELS:
+            label = self.ax.annotate(
+                text,
+                (at[0], at[1]),
+                (0, 0),
+                textcoords="offset points",
+                arrowprops=LEADER if clearance > 10 else None,
+                bbox={"boxstyle": "round,pad=0.1", "color": "white", "alpha": 0.75, "lw": 0},
+            )
+            label.set(ha="center", va="center", color=color, fontsize=SMALL, zorder=6)
+            label.set(parse_math=False, in_layout=False)
+            self.labels.append((label, clearance))
+
+    def avoid(self, dots: Floats) -> None:
+        self.dots = np.concatenate([self.dots, dots[:MOST_AVOIDED]])
+
+    def draw(self, renderer: RendererBase) -> None:
+        legend = self.ax.get_legend()
+        taken = [legend.get_window_extent(renderer)] if legend else []
+        dots = self.ax.transData.transform(self.dots)
+        for label, clearance in self.labels:
+            label.set(visible=True, position=(0, 0))
+            label.update_positions(renderer)
+            spots = self._spots(Text.get_window_extent(label, renderer), clearance)
+            free = [(box, offset) for box, offset in spots if self._is_free(box, taken)]
+            label.set_visible(bool(free))
+            if free:
+                box, offset = min(free, key=lambda spot: spot[0].count_contains(dots))
+                label.set_position(tuple(offset))
+                taken.append(box)
+
+    def _spots(self, centered: Bbox, clearance: float) -> list[tuple[Bbox, Floats]]:
+        """The box in pixels and the offset in points, on each side of the mark."""
+        pixels = self.ax.figure.dpi / 72
+        outward = SIDES / np.hypot(*SIDES.T)[:, None]
+        offsets = outward * (clearance + 1) + SIDES * centered.size / (2 * pixels)
+        box = centered.padded(1.5 * pixels)
+        return [(box.translated(*offset * pixels), offset) for offset in offsets]
+
+    def _is_free(self, box: Bbox, taken: list[Bbox]) -> bool:
+        is_inside = self.ax.bbox.contains(*box.min) and self.ax.bbox.contains(*box.max)
+        return is_inside and not any(box.overlaps(other) for other in taken)

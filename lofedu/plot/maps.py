@@ -1,0 +1,237 @@
+"""Figures of all rows at once."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from lofedu.analysis.verdict import decide
+from lofedu.data.arrays import Floats
+from lofedu.data.convert import as_table
+from lofedu.data.errors import InputError
+from lofedu.lof.traces import Trace
+from lofedu.neighbors.sites import Sites
+from lofedu.plot.labels import Labels
+from lofedu.plot.marks import FEW_ROWS, Chosen, chosen_rows, crowd, dot_area, dots
+from lofedu.plot.plane import Columns, Plane, window, worth_drawing
+from lofedu.plot.style import (
+    BLUE,
+    GRAY,
+    INK,
+    RED,
+    SMALL,
+    add_legend,
+    axes_or_new,
+    expect,
+    set_title,
+    shown,
+    symbol,
+)
+from lofedu.views.numbers import decimal
+
+MOST_RINGS, MOST_NAMED = 500, 6
+SHADES = ("#C6DBEF", "#E6F0F9", "#FEF0DC", "#FDDDB3", "#FBC488")  # two below the cutoff
+
+
+def points(
+    data: Any,
+    score: ArrayLike | None = None,
+    *,
+    names: Chosen | None = None,
+    score_name: str = "score",
+    title: str = "",
+    columns: Columns = None,
+    stretch: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
+    """A plain scatter of a Trace, or of anything that `trace` accepts.
+
+    score:   one number per row, shown by color and size.
+    names:   the labels of the rows to name. By default all of a few rows, or none of many.
+    stretch: let each axis fill the frame, so that distances on the page are no longer true.
+    """
+    table = data.table if isinstance(data, Trace) else as_table(data)
+    if isinstance(data, Trace):
+        plane = Plane.of(data, columns)
+    else:
+        plane = Plane.of_table(table, np.ones(len(table.columns)), columns)
+    values = None if score is None else _checked_score(score, len(table))
+    few = table.labels if len(table) <= FEW_ROWS else []
+    named = chosen_rows(table, list(few) if names is None else names)
+    ax, places = _map_axes(ax, plane), plane.place(table.values)
+    _frame_with_known_rows(ax, plane, data, places, legend=False, stretch=stretch)
+    if values is None:
+        crowd(ax, places, BLUE)
+    else:
+        _color_by(ax, places, values, score_name)
+    if names is not None:
+        dots(ax, places[named], "none", s=130, edgecolors=INK, linewidths=0.9)
+    for row in named:
+        value = "" if values is None else f": {decimal(values[row], 3)}"
+        Labels.of(ax).add(shown(table.labels[row]) + value, places[row], clearance=6)
+    _count_copies(ax, table.values, places)
+    set_title(ax, title)
+    return ax
+
+
+def scores(
+    trace: Trace,
+    *,
+    cutoff: float | None = None,
+    contamination: float | None = None,
+    names: Chosen | None = None,
+    title: str | None = None,
+    columns: Columns = None,
+    stretch: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each row in a ring that grows with its LOF. Flagged rows are diamonds in bold rings.
+
+    names: the labels of the rows to name. By default all of a few rows, or the top flagged ones.
+    """
+    plane, lof = Plane.of(expect(trace, Trace), columns), trace.lof
+    verdict = decide(lof, cutoff, contamination)
+    flagged, top = verdict.is_flagged, np.argsort(-lof, kind="stable")[:MOST_RINGS]
+    notable = top if len(top) <= FEW_ROWS else top[flagged[top]][:MOST_NAMED]
+    named = notable.tolist() if names is None else chosen_rows(trace.table, names)
+    ax, places = _map_axes(ax, plane), plane.place(trace.data)
+    _frame_with_known_rows(ax, plane, trace, places, legend=True, stretch=stretch)
+    area = dot_area(len(trace)) * 0.6
+    crowd(ax, places[~flagged], INK if len(trace) <= MOST_RINGS else GRAY, s=area)
+    crowd(ax, places[flagged], RED, s=area + 4, marker="D")
+    _rings(ax, places, lof, top[~flagged[top]], color=BLUE, linewidths=0.6, alpha=0.7)
+    _rings(ax, places, lof, top[flagged[top]], color=RED, linewidths=1.4)
+    for row in named:
+        text = f"{shown(trace.labels[row])}: {decimal(lof[row], 3)}"
+        Labels.of(ax).add(text, places[row], clearance=float(_ring_diameter(lof[row])) / 2)
+    _count_copies(ax, trace.data, places)
+    key = {f"LOF {n}": symbol("o", BLUE, float(_ring_diameter(n)), mfc="none") for n in (1, 2)}
+    key[f"above {decimal(verdict.cutoff, 3)}"] = symbol("D", RED, 4.5)
+    add_legend(ax, key, handlelength=2.2, borderpad=0.9)
+    rings = f" (rings on the top {MOST_RINGS})" if len(trace) > MOST_RINGS else ""
+    default = f"LOF at k = {trace.k}: {flagged.sum():,} of {len(trace):,} flagged{rings}"
+    set_title(ax, default if title is None else title)
+    return ax
+
+
+def boundary(
+    trace: Trace,
+    new: Any = None,
+    *,
+    cutoff: float | None = None,
+    contamination: float | None = None,
+    columns: Columns = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The LOF that a new point would get at each place, and the line where it meets the cutoff.
+
+    new: unseen points to mark, as `score_new` takes or returns them.
+    With more than two columns the map is a slice through the median row.
+    """
+    known = expect(trace, Trace).reference
+    if known.metric.name == "precomputed":
+        raise InputError("A precomputed matrix has no places between its rows. Trace the rows.")
+    new = trace if new is None and trace is not known else new
+    new = new if new is None or isinstance(new, Trace) else known.score_new(new)
+    plane, limit = Plane.of(known, columns), decide(known.lof, cutoff, contamination).cutoff
+    ax, places = _map_axes(ax, plane), plane.place(known.data)
+    everything = places if new is None else np.vstack([places, plane.place(new.data)])
+    middle = (everything.min(axis=0) + everything.max(axis=0)) / 2
+    plane.frame(ax, middle + 1.2 * (everything - middle), legend=True)
+    _shade(ax, plane, known, limit)
+    crowd(ax, places, INK, s=dot_area(len(known)) * 0.6)
+    key = {"known": symbol("o", INK, 3), f"LOF = {decimal(limit, 3)}": Line2D([], [], color=RED)}
+    if new is not None:
+        _mark_new(ax, plane, new, limit)
+        key |= {"new": symbol("s", BLUE), "new, flagged": symbol("D", RED)}
+    add_legend(ax, key)
+    where = ", in a slice through the median" if plane.hides_columns else ""
+    set_title(ax, f"LOF of a new point at k = {known.k}{where}")
+    return ax
+
+
+def _map_axes(ax: Axes | None, plane: Plane) -> Axes:
+    return axes_or_new(ax, 2.4 if plane.is_line else 4.2)
+
+
+def _frame_with_known_rows(ax: Axes, plane: Plane, data: Any, places: Floats, **how: bool) -> None:
+    """New points are seen against the rows that scored them."""
+    is_new = isinstance(data, Trace) and data.scored_against is not None
+    known = plane.place(data.reference.data) if is_new else places[:0]
+    plane.frame(ax, np.vstack([known, places]), **how)
+    if is_new:
+        crowd(ax, known, alpha=0.5)
+
+
+def _count_copies(ax: Axes, rows: Floats, places: Floats) -> None:
+    """Identical rows look like one, so in a small scene they carry their number."""
+    if len(rows) <= MOST_RINGS:
+        sites = Sites.of(rows)
+        repeated = np.flatnonzero(sites.copies > 1)
+        for site in repeated if len(repeated) <= FEW_ROWS else []:
+            place = places[np.argmax(sites.of_row == site)]
+            Labels.of(ax).add(f"×{sites.copies[site]}", place, GRAY, 5)
+
+
+def _checked_score(score: ArrayLike, rows: int) -> Floats:
+    values = np.asarray(score)
+    if values.shape != (rows,) or values.dtype.kind not in "biuf" or not np.isfinite(values).all():
+        raise InputError(
+            f"The score does not fit. Give one finite number for each of {rows:,} rows."
+        )
+    return values.astype(float)
+
+
+def _color_by(ax: Axes, places: Floats, score: Floats, name: str) -> None:
+    rows = worth_drawing(ax, places, score)
+    share = (score[rows] - score.min()) / (np.ptp(score) or 1)
+    area = dot_area(len(rows)) * (1 + 1.5 * share) + 25 * share
+    colors = {"c": score[rows], "cmap": "viridis_r", "vmin": score.min(), "vmax": score.max()}
+    edge = 0.25 if len(rows) <= 1_000 else 0
+    marks = dots(ax, places[rows], None, s=area, edgecolors=INK, linewidths=edge, **colors)
+    _color_bar(ax, marks, name)
+
+
+def _color_bar(ax: Axes, colors: ScalarMappable, name: str) -> Colorbar:
+    bar = ax.figure.colorbar(colors, cax=ax.inset_axes((1.02, 0, 0.03, 1)))
+    bar.set_label(name, fontsize=9, parse_math=False)
+    bar.ax.tick_params(labelsize=SMALL)
+    return bar
+
+
+def _ring_diameter(lof: ArrayLike) -> Floats:
+    """In points, and the same in every figure: each doubling of LOF adds as much, up to LOF 8."""
+    return np.asarray(np.clip(8 + 11 * np.log2(lof), 4, 41))
+
+
+def _rings(ax: Axes, places: Floats, lof: Floats, rows: Any, color: str, **style: Any) -> None:
+    area = _ring_diameter(lof[rows]) ** 2
+    x, y = places[rows].T
+    ax.scatter(x, y, s=area, facecolors="none", edgecolors=color, zorder=2, **style)
+
+
+def _shade(ax: Axes, plane: Plane, known: Trace, cutoff: float) -> None:
+    corner, size = window(ax)
+    steps = np.linspace(0, 1, 40 if known.metric.function else 150)  # a Python metric is slow
+    x, y = np.meshgrid(corner[0] + size[0] * steps, corner[1] + size[1] * steps)
+    grid = plane.rows_at(np.column_stack([x.ravel(), y.ravel()]), np.median(known.data, axis=0))
+    lof = known.score_new(grid).lof.reshape(x.shape)
+    levels = [(1 + cutoff) / 2 if cutoff > 1 else cutoff / 2, cutoff, 2 * cutoff, 4 * cutoff]
+    shades = ax.contourf(x, y, lof, levels, colors=SHADES, extend="both", zorder=0)
+    if lof.min() < cutoff < lof.max():
+        ax.contour(x, y, lof, [cutoff], colors=RED, linewidths=1.5, zorder=1)
+    _color_bar(ax, shades, "LOF").set_ticks(levels, labels=[decimal(v, 3) for v in levels])
+
+
+def _mark_new(ax: Axes, plane: Plane, new: Trace, cutoff: float) -> None:
+    places, flagged = plane.place(new.data), decide(new.lof, cutoff).is_flagged
+    style = {"s": dot_area(len(new)) + 8, "edgecolors": "white", "linewidths": 0.5, "zorder": 4}
+    crowd(ax, places[~flagged], BLUE, marker="s", **style)
+    crowd(ax, places[flagged], RED, marker="D", **style)
+    if len(new) <= FEW_ROWS:
+        for label, lof, place in zip(new.labels, new.lof, places, strict=True):
+            Labels.of(ax).add(f"{shown(label)}: {decimal(lof, 3)}", place)

@@ -1,0 +1,95 @@
+"""What all figures share: colors, new Axes, titles and legends."""
+
+from typing import Any, TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubplotParams
+from matplotlib.lines import Line2D
+
+from lofedu.data.errors import InputError
+from lofedu.views.escape import for_terminal
+
+# From the palette of Okabe and Ito, which stays distinct under color blindness.
+BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
+RED, ORANGE, PURPLE = "#D55E00", "#E69F00", "#CC79A7"
+INK, GRAY, PALE = "#222222", "#8A8A8A", "#DDDDDD"
+
+LINES: list[dict[str, Any]] = [  # curves differ by dash as well as by color
+    {"color": color, "linestyle": dash}
+    for color, dash in zip(
+        (RED, BLUE, GREEN, PURPLE, ORANGE, INK),
+        ("-", "--", "-.", (0, (1, 1)), (0, (6, 1.5)), (0, (3, 1, 1, 1, 1, 1))),
+        strict=True,
+    )
+]
+
+SMALL = 8.5  # font size, in points
+LONGEST_NAME = 24
+
+Subject = TypeVar("Subject")
+
+
+def expect(subject: object, kind: type[Subject]) -> Subject:
+    if not isinstance(subject, kind):
+        source = {"Point": "trace.point(label)", "Sweep": "lofedu.sweep(data, ks)"}
+        raise InputError(
+            f"This figure shows a {kind.__name__}, but got {type(subject).__name__}. "
+            f"Give it {source.get(kind.__name__, 'lofedu.trace(data, k)')}."
+        )
+    return subject
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """The only use of pyplot: it makes notebooks and `plt.show()` display the figure."""
+    from matplotlib import pyplot
+
+    # Maps are framed before the layout runs, so start from margins near those it will choose.
+    margins = SubplotParams(
+        0.6 / width, 0.5 / height, 1 - 0.05 / width, 1 - 0.35 / height, 0.2, 0.33
+    )
+    return pyplot.figure(figsize=(width, height), layout="constrained", subplotpars=margins)
+
+
+def axes_or_new(ax: Axes | None, height: float = 4.2) -> Axes:
+    ax = new_figure(5.6, height).add_subplot() if ax is None else ax
+    ax.tick_params(labelsize=SMALL, color=GRAY)
+    ax.spines[:].set_color(GRAY)
+    return ax
+
+
+def shown(label: object) -> str:
+    name = for_terminal(label)
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+
+
+def set_title(ax: Axes, title: str) -> None:
+    ax.set_title(title, fontsize=10.5, parse_math=False)
+
+
+def name_axes(ax: Axes, x: str, y: str) -> None:
+    ax.set_xlabel(x, fontsize=9, parse_math=False)
+    ax.set_ylabel(y, fontsize=9, parse_math=False)
+
+
+def symbol(marker: str, color: str, size: float = 6, **style: Any) -> Line2D:
+    """A marker for a legend."""
+    return Line2D([], [], linestyle="none", marker=marker, color=color, markersize=size, **style)
+
+
+def add_legend(ax: Axes, entries: dict[str, Any], **style: Any) -> None:
+    """One row along the top, where each figure leaves room for it."""
+    style = {"ncols": len(entries), "handlelength": 1.6, "handletextpad": 0.5} | style
+    legend = ax.legend(
+        entries.values(),
+        entries,
+        loc="upper center",
+        fontsize=SMALL,
+        columnspacing=1.2,
+        borderaxespad=0.2,
+        edgecolor="none",
+        framealpha=0.95,
+        **style,
+    )
+    legend.set_in_layout(False)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
