@@ -105,6 +105,7 @@ def _plain_log_ticks(axis: Axis) -> None:
 
 
 def _finish(ax: Axes, key: dict[str, Any], x: str, y: str, title: str) -> None:
+    ax.autoscale_view()
     _, with_room_for_legend = ax.transLimits.inverted().transform((0, 1.18))
     ax.set_ylim(top=ax.yaxis.get_transform().inverted().transform([with_room_for_legend])[0])
     ax.spines[["top", "right"]].set_visible(False)
