@@ -16,6 +16,7 @@ from lofedu.data.errors import InputError, some_of
 from lofedu.data.table import Names, Table
 
 EPS = float(np.finfo(np.float64).eps)
+NUMBERS = (Real, Decimal, np.bool_)
 LARGEST_EXACT_INTEGER = 2**53
 
 
@@ -39,7 +40,12 @@ def as_table(data: Any, labels: Any = None, *, is_matrix: bool = False) -> Table
 def as_new_rows(data: Any, labels: Any, like: Table, *, is_matrix: bool = False) -> Table:
     """Copy `data` into a Table with the columns of `like`, matched by name where both have one."""
     width = len(like.columns)
-    if hasattr(data, "iloc") and data.ndim == 1 and list(data.index) == list(like.columns):
+    if (
+        hasattr(data, "iloc")
+        and data.ndim == 1
+        and width > 1
+        and set(data.index) == set(like.columns)
+    ):
         data = data.to_frame().T  # one row of a pandas frame
     new = as_table(data, labels, is_matrix=is_matrix)
     if width > 1 and new.values.shape == (width, 1) and np.ndim(data) == 1:
@@ -131,17 +137,29 @@ def _rounding(block: NDArray[Any]) -> float:
 
 
 def _check_numbers(block: NDArray[Any], labels: Names, columns: Names) -> None:
-    for (row, column), cell in np.ndenumerate(block):
-        if isinstance(cell, Real | Decimal | np.bool_):
-            continue
-        place = f"row {labels[row]!r}, column {columns[column]!r}"
-        if cell is None or repr(cell) in ("<NA>", "NaT"):
-            raise _unusable("missing", place)
-        what = "the text" if isinstance(cell, str) else "the value"
-        raise InputError(
-            f"At {place}, {what} {str(cell)!r} is not a number. "
-            "Correct the cell, leave the column out, or pass the column as labels=."
-        )
+    """Name the first cell that holds no number: if it can, one that does not even look like one."""
+    kinds = set(map(type, block.flat))
+    wrong = {kind for kind in kinds if not issubclass(kind, NUMBERS) or kind is np.timedelta64}
+    if not wrong:
+        return
+    cells = [(at, cell) for at, cell in np.ndenumerate(block) if type(cell) in wrong]
+    (row, column), cell = min(cells, key=lambda found: _reads_as_number(found[1]))
+    place = f"row {labels[row]!r}, column {columns[column]!r}"
+    if cell is None or repr(cell) in ("<NA>", "NaT"):
+        raise _unusable("missing", place)
+    what = "the text" if isinstance(cell, str) else "the value"
+    raise InputError(
+        f"At {place}, {what} {str(cell)!r} is not a number. "
+        "Convert or correct it, leave the column out, or pass the column as labels=."
+    )
+
+
+def _reads_as_number(cell: object) -> bool:
+    try:
+        float(str(cell))
+    except ValueError:
+        return False
+    return True
 
 
 def _checked_labels(labels: Any, rows: int) -> Names:

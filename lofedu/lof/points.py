@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -75,7 +75,7 @@ class Point:
 
     def neighbor_at(self, rank: int) -> Neighbor:
         """`neighbors[rank]`, without building the others."""
-        values = [column.item(rank) for column in self.pairs]
+        values: list[Any] = [column.item(rank) for column in self.pairs]
         return Neighbor(self.trace.reference.labels[values[0]], *values)
 
     def steps(self, *, fractions: bool | None = None, expand: object = None) -> "Steps":

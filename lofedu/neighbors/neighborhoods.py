@@ -64,7 +64,8 @@ class Neighborhoods:
         if self.copies is None:
             return self.distance.take(self.first + (k - 1))
         rows_before = self.size.cumsum() - self.size
-        return self.distance.take(self.copies.cumsum().searchsorted(rows_before + k))
+        kth_pair: Ints = self.copies.cumsum().searchsorted(rows_before + k)
+        return self.distance.take(kth_pair)
 
     @property
     def is_pile(self) -> Bools:

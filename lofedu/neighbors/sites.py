@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats, Ints
 
+MANY_SITES = 4000
+
 
 @dataclass(frozen=True, eq=False)
 class Sites:
@@ -26,8 +28,12 @@ class Sites:
         if len(suspects):
             is_first[suspects + 1] = (points[suspects] != points[suspects + 1]).any(axis=1)
             points = points[is_first]
+        site = is_first.cumsum() - 1
+        if len(points) > MANY_SITES:
+            by_place = _order_by_place(points)
+            points, site = points.take(by_place, axis=0), _inverse(by_place)[site]
         of_row = np.empty_like(order)
-        of_row[order] = is_first.cumsum() - 1
+        of_row[order] = site
         return cls(points, np.bincount(of_row), of_row)
 
     @classmethod
@@ -56,6 +62,25 @@ def runs(first: Ints, lengths: Ints) -> Ints:
     ends = lengths.cumsum()
     joined: Ints = np.arange(lengths.sum()) + (first - ends + lengths).repeat(lengths)
     return joined
+
+
+def _order_by_place(points: Floats) -> Ints:
+    """Cell by cell along the widest columns, so that neighbors lie near in memory too."""
+    sample = np.sort(points[:: len(points) // 200], axis=0)
+    low, span = sample[2], sample[-3] - sample[2]
+    widest = [column for column in np.argsort(-span)[:4] if span[column] > 0]
+    cell = np.zeros(len(points), dtype=np.uint16)
+    for column in widest:
+        side = int(min(len(points) / 8, 2**16 - 1) ** (1 / len(widest)))
+        share = (points[:, column] - low[column]).clip(0, span[column]) / span[column]
+        cell = cell * np.uint16(side) + (share * (side - 0.5)).astype(np.uint16)
+    return cell.argsort(kind="stable")
+
+
+def _inverse(order: Ints) -> Ints:
+    position = np.empty_like(order)
+    position[order] = np.arange(len(order))
+    return position
 
 
 def _fingerprints(points: Floats) -> NDArray[np.uint64]:

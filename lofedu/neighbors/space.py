@@ -10,6 +10,7 @@ from lofedu.data.convert import EPS
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
 from lofedu.neighbors.metrics import Metric, length
+from lofedu.neighbors.neighborhoods import TIE
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,12 @@ class Space:
         if self.metric.name == "cosine":
             return np.full(len(points), 4 * self.eps.max())
         return length(points * (4 * self.eps), self.metric.p)
+
+    def tie_radius(self, kth: Floats, slack: Floats) -> Floats:
+        """The tie rule: B is in N(A) when dist(A, B) is at most this."""
+        # Without coordinates there is no slack, so float32 distances need a wider tie.
+        tie = TIE if self.metric.has_coordinates else max(TIE, 4 * self.eps.max())
+        return kth * (1 + tie) + slack
 
     def in_metric(self, lengths: Floats) -> Floats:
         """Lengths between placed points, as distances of the metric."""

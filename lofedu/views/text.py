@@ -2,8 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-
-from wcwidth import wcswidth
+from unicodedata import combining, east_asian_width
 
 from lofedu.views.document import (
     Block,
@@ -36,7 +35,7 @@ def _block(block: Block) -> str:
             return _wrapped(text)
         case Equation(left, rights):
             leads = [f"  {for_terminal(left)} = "]
-            leads += [" " * (wcswidth(leads[0]) - 2) + "= "] * (len(rights) - 1)
+            leads += [" " * (_width(leads[0]) - 2) + "= "] * (len(rights) - 1)
             return "\n".join(map(_wrapped, map(_side, rights), leads))
         case Grid():
             return _grid(block)
@@ -52,7 +51,7 @@ def _side(side: str | Quotient) -> str:
 
 def _underlined(text: str, sign: str) -> str:
     text = for_terminal(text)
-    return f"{text}\n{sign * min(wcswidth(text), WIDTH)}"
+    return f"{text}\n{sign * min(_width(text), WIDTH)}"
 
 
 def _wrapped(text: str, lead: str = "") -> str:
@@ -60,7 +59,7 @@ def _wrapped(text: str, lead: str = "") -> str:
         for_terminal(text),
         WIDTH,
         initial_indent=lead,
-        subsequent_indent=" " * wcswidth(lead),
+        subsequent_indent=" " * _width(lead),
         break_long_words=False,
         break_on_hyphens=False,
     )
@@ -74,7 +73,7 @@ def _grid(grid: Grid) -> str:
 
 def _column(cells: Sequence[Cell], align: str) -> list[str]:
     texts = list(map(_cell, cells))
-    widths = list(map(wcswidth, texts))
+    widths = list(map(_width, texts))
     widest = max(widths)
     pad = str.ljust if align == "l" else str.rjust
     lines = [pad(text, len(text) + widest - own) for text, own in zip(texts, widths, strict=True)]
@@ -85,3 +84,10 @@ def _cell(cell: Cell) -> str:
     if isinstance(cell, str):
         return for_terminal(cell)
     return for_terminal("".join(f"[{t.text}]" if isinstance(t, Marked) else t for t in cell))
+
+
+def _width(text: str) -> int:
+    """The columns that text takes in a terminal: two for a Korean letter, none for an accent."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(sign) else 1 + (east_asian_width(sign) in "WF") for sign in text)

@@ -1,27 +1,56 @@
 """Which search method suits the data."""
 
-from dataclasses import dataclass
-from typing import Any
+from math import inf
+
+import numpy as np
 
 from lofedu.data.arrays import Floats
 from lofedu.neighbors.metrics import Metric
-from lofedu.neighbors.search.exhaustive import ExhaustiveSearch
-from lofedu.neighbors.search.listing import Listing, Search
+from lofedu.neighbors.search.exhaustive import CLASS_SIZE, ExhaustiveSearch
+from lofedu.neighbors.search.listing import Search
+from lofedu.neighbors.search.product import ProductSearch, product_cost
+from lofedu.neighbors.search.tree import HIGHEST_POWER, TreeSearch
 
-
-@dataclass(frozen=True, eq=False)
-class TreeSearch:
-    tree: Any
-    p: float
-
-    def nearest(self, queries: Floats, count: int) -> Listing:
-        distance, site = self.tree.query(queries, range(1, count + 1), p=self.p)
-        return Listing(site, distance, distance[:, -1])
+FEW_SITES = 80
+FEW_COLUMNS = 3
 
 
 def choose_search(points: Floats, metric: Metric) -> Search:
-    if len(points) <= 500 or not metric.has_coordinates:
-        return ExhaustiveSearch(points, metric)
-    from scipy.spatial import KDTree
+    sites, columns = points.shape
+    exhaustive = ExhaustiveSearch(points, metric)
+    if not metric.has_coordinates or HIGHEST_POWER < metric.p < inf or sites <= FEW_SITES:
+        return exhaustive
+    scan_cost = product_cost(sites, columns) if metric.p == 2 else exhaustive.cost
+    tree_cost = _tree_cost(exhaustive) if sites > CLASS_SIZE else inf
+    if tree_cost < scan_cost:
+        return TreeSearch(points, metric.p, tree_cost)
+    return ProductSearch(points) if metric.p == 2 else exhaustive
 
-    return TreeSearch(KDTree(points), metric.p)
+
+def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
+    sites, columns = exhaustive.points.shape
+    if columns <= FEW_COLUMNS:
+        return 0.6 * columns
+    if sites < 2000:
+        return inf
+    return 1 + crowd(exhaustive) * (0.006 + 0.0004 * columns) * (
+        1 if exhaustive.metric.p == 2 else 3
+    )
+
+
+def crowd(exhaustive: ExhaustiveSearch) -> float:
+    """How many sites lie within twice a typical neighborhood's radius.
+
+    A tree has to look at about that many. The number doubles with each dimension that the data
+    truly fills, whatever its number of columns.
+    """
+    points = exhaustive.points
+    queries = points[len(points) // 24 :: len(points) // 12]
+    if exhaustive.metric.p == 2:
+        centered, queries = points - queries[0], queries - queries[0]
+        squares = np.einsum("ij,ij->i", centered, centered) - 2 * queries @ centered.T
+        distances = np.sqrt(np.abs(squares + (queries**2).sum(axis=1)[:, None]))
+    else:
+        distances = exhaustive.distances(queries)
+    radius = np.partition(distances, 20, axis=1)[:, 20:21]
+    return np.count_nonzero(distances <= 2 * radius) / len(queries)

@@ -1,13 +1,21 @@
-"""Measure the distance to every site. Needs only NumPy and suits any metric."""
+"""Measure the distance to every site. It suits any metric, and is quickest for a few rows."""
 
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
 from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
 from lofedu.neighbors.metrics import DistanceFunction, Metric, length
-from lofedu.neighbors.search.listing import Listing
+from lofedu.neighbors.search.listing import Listing, in_chunks, nearest_first, pick, smallest
+
+CLASS_SIZE = 500  # up to this many sites of a few columns, nothing but NumPy is loaded
+SCIPY_NAMES = {1.0: "cityblock", 2.0: "euclidean", inf: "chebyshev"}
+
+
+def is_class_sized(points: Floats) -> bool:
+    return len(points) <= CLASS_SIZE and points.size <= 4 * CLASS_SIZE
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,18 +23,44 @@ class ExhaustiveSearch:
     points: Floats
     metric: Metric
 
-    def nearest(self, queries: Floats, count: int) -> Listing:
-        distances = self._distances(queries)
-        site = distances.argsort(axis=1)[:, :count]
-        distance = np.take_along_axis(distances, site, axis=1)
-        return Listing(site, distance, distance[:, -1])
+    @property
+    def cost(self) -> float:
+        sites, columns = self.points.shape
+        if not self.metric.has_coordinates:
+            return sites * (0.002 if self.metric.function is None else 3)
+        return 1 + sites * (0.002 + columns * (0.0002 if self.metric.p in SCIPY_NAMES else 0.005))
 
-    def _distances(self, queries: Floats) -> Floats:
+    def nearest(self, queries: Floats, count: int) -> Listing:
+        cells = len(self.points) if self._uses_scipy else self.points.size
+        return in_chunks(lambda chunk: self._nearest(chunk, count), queries, 2**18 // cells)
+
+    def distances(self, queries: Floats) -> Floats:
+        """(queries, sites)"""
         if self.metric.name == "precomputed":
             return queries
         if self.metric.function is not None:
             return _call_on_pairs(self.metric.function, queries, self.points)
-        return length(queries[:, None] - self.points, self.metric.p)
+        if self._uses_scipy:
+            from scipy.spatial.distance import cdist
+
+            return cdist(queries, self.points, SCIPY_NAMES[self.metric.p])  # type: ignore[call-overload,no-any-return]
+        by_column = np.subtract(queries.T[:, :, None], self.points.T.copy()[:, None], order="C")
+        return length(by_column.transpose(1, 2, 0), self.metric.p)
+
+    @property
+    def _uses_scipy(self) -> bool:
+        is_small = is_class_sized(self.points) or len(self.points) * self.points.size < 50_000
+        return self.metric.p in SCIPY_NAMES and not is_small
+
+    def _nearest(self, queries: Floats, count: int) -> Listing:
+        distances = self.distances(queries)
+        if len(self.points) <= 3 * count:
+            site = distances.argsort(axis=1)[:, :count]
+            distance = pick(distances, site)
+        else:
+            site = smallest(distances, count)
+            site, distance = nearest_first(site, pick(distances, site))
+        return Listing(site, distance, distance[:, -1])
 
 
 def _call_on_pairs(function: DistanceFunction, queries: Floats, points: Floats) -> Floats:

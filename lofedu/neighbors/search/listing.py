@@ -1,8 +1,14 @@
-"""What every search method delivers."""
+"""What every search method delivers, and the pieces that they share."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats, Ints
+
+GROUP = 8
 
 
 class Listing(NamedTuple):
@@ -12,4 +18,50 @@ class Listing(NamedTuple):
 
 
 class Search(Protocol):
+    @property
+    def cost(self) -> float:
+        """Rough microseconds for one query. It ranks the methods and sizes the blocks of work."""
+
     def nearest(self, queries: Floats, count: int) -> Listing: ...
+
+
+def in_chunks(search: Callable[[Floats], Listing], queries: Floats, size: int) -> Listing:
+    """Search a few queries at a time, so that the arrays in between stay small."""
+    size = max(size, 1)
+    if len(queries) <= size:
+        return search(queries)
+    chunks = [search(queries[first : first + size]) for first in range(0, len(queries), size)]
+    return Listing(*map(np.concatenate, zip(*chunks, strict=True)))
+
+
+def pick(values: NDArray[Any], columns: Ints) -> NDArray[Any]:
+    """From each row, the values in that row's own columns."""
+    starts = np.arange(0, values.size, values.shape[1])[:, None]
+    return values.take(columns + starts, mode="clip")
+
+
+def smallest(values: NDArray[Any], count: int) -> Ints:
+    """The columns of each row's `count` smallest values, the largest of them last.
+
+    A long row is folded into groups first: the smallest values can only lie in the `count`
+    groups with the smallest minima, and taking minima is far quicker than selecting.
+    """
+    rows, width = values.shape
+    if width % GROUP or width < 2 * GROUP * count:
+        return values.argpartition(count - 1, axis=1)[:, :count]
+    groups = smallest(values.reshape(rows, GROUP, -1).min(axis=1), count)
+    members = np.tile(groups, GROUP) + np.arange(0, width, width // GROUP).repeat(count)
+    return pick(members, smallest(pick(values, members), count))
+
+
+def foldable(width: int) -> int:
+    """The next width that `smallest` can fold as often as pays."""
+    step = 1
+    while step * GROUP * 48 <= width:
+        step *= GROUP
+    return width + -width % step
+
+
+def nearest_first(site: Ints, distance: Floats) -> tuple[Ints, Floats]:
+    order = distance.argsort(axis=1)
+    return pick(site, order), pick(distance, order)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isclose
+from numbers import Number
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,12 @@ class Board:
     @property
     def name(self) -> str:
         return str(self.point.label)
+
+    @property
+    def subject(self) -> str:
+        """The name as a sentence needs it: "row 4", where a bare 4 would read as a value."""
+        is_number = isinstance(self.point.label, Number) or self.name.isdigit()
+        return f"row {self.name}" if is_number else self.name
 
     @property
     def size(self) -> int:

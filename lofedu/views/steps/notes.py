@@ -27,9 +27,9 @@ def pile(board: Board) -> list[Block]:
     numbers = f"{board.number(point.gap)} · √({point.trace.k} / {m:,})"
     return [
         Paragraph(
-            f"{a} lies in a pile of m = {m:,} identical rows, which is more than k. Its k-dist "
-            "would be 0 and its density infinite, so lofedu's own pile rule spreads the copies "
-            f"over a disc of radius gap and takes the radius that holds k of them. {gap}"
+            f"With m = {m:,} identical rows, more than k, {board.subject} lies in a pile. Its "
+            "k-dist would be 0 and its density infinite, so lofedu's own pile rule spreads the "
+            f"copies over a disc of radius gap and takes the radius that holds k of them. {gap}"
         ),
         Equation(f"k-dist({a})", ["gap · √(k / m)", numbers, board.result(point.k_distance)]),
         Paragraph(f"N({a}) is the other {count(board.size, 'row')} of the pile."),

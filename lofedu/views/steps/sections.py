@@ -32,7 +32,7 @@ def neighborhood(board: Board) -> list[Block]:
     )
     members = Equation(f"N({a})", [f"every other row within k-dist({a})", f"{{{board.names()}}}"])
     meaning = Paragraph(
-        f"A ball of radius {board.number(point.k_distance)} around {a} "
+        f"A ball of radius {board.number(point.k_distance)} around {board.subject} "
         f"holds its {count(board.size, 'neighbor')}.{notes.tie(board)}"
     )
     working = notes.pile(board) if point.in_pile else [k_distance, members, meaning]
@@ -57,6 +57,7 @@ def reachability(board: Board) -> list[Block]:
         Equation(unused, [f"max(k-dist({a}), dist({a}, neighbor))"]),
         board.grid((used, "winner", unused, "winner"), "llll", both_ways),
         Paragraph(
+            "The marked term wins each max. "
             f"Only {used} feeds LRD({a}): it tells how far each neighbor is, counting none as "
             f"nearer than that neighbor's own k-dist. {unused} is {board.number(own)} every time, "
             f"because all neighbors lie within k-dist({a}). Using it would always give "
@@ -68,8 +69,8 @@ def reachability(board: Board) -> list[Block]:
 
 def density(board: Board) -> list[Block]:
     meaning = (
-        f"On average {board.name} reaches a neighbor in {board.number(1 / board.point.lrd)}; "
-        "the shorter that reach, the denser the spot."
+        f"The mean reach from {board.subject} to a neighbor is "
+        f"{board.number(1 / board.point.lrd)}: the shorter that is, the denser the spot."
     )
     return [Heading("3. Local reachability density"), _lrd(board), Paragraph(meaning)]
 
@@ -85,16 +86,15 @@ def ratios(board: Board) -> list[Block]:
         Equation("ratio", [Quotient("LRD(neighbor)", f"LRD({a})")]),
         board.grid(("LRD(neighbor)", "ratio"), "rl", against_own),
         Paragraph(
-            f"A ratio above 1 means that the neighbor lies in a denser spot than {a}. "
+            f"A ratio above 1 means that the neighbor lies in a denser spot than {board.subject}. "
             "Each neighbor's LRD comes from steps 1 to 3 on its own neighborhood."
         ),
     ]
 
 
 def factor(board: Board) -> list[Block]:
-    a, lof = board.name, board.point.lof
+    a, subject, lof = board.name, board.subject, board.point.lof
     mean = Quotient(board.sum_of(lambda n: n.ratio), f"{board.size:,}")
-    subject = a if isinstance(board.point.label, str) else f"row {a}"
     return [
         Heading("5. Local outlier factor"),
         Equation(f"LOF({a})", [f"mean of the ratios over N({a})", mean, board.result(lof)]),

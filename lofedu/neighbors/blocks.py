@@ -1,0 +1,49 @@
+"""Run blocks of work on all cores, with a progress bar when they take long."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+Block = TypeVar("Block")
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+SECONDS_BEFORE_PROGRESS = 2
+BLOCKS_FOR_PROGRESS = 20
+
+
+def run_blocks(
+    work: Callable[[Block], Result], blocks: Sequence[Block], title: str, *, in_threads: bool
+) -> list[Result]:
+    """The results in order. An error or Ctrl-C waits only for the blocks under way."""
+    if not in_threads or CORES == 1 or len(blocks) == 1:
+        return list(_with_progress(map(work, blocks), len(blocks), title))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with _blas().limit(limits=1):
+        pool = ThreadPoolExecutor(CORES)
+        try:
+            return list(_with_progress(pool.map(work, blocks), len(blocks), title))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _with_progress(results: Iterable[Result], total: int, title: str) -> Iterable[Result]:
+    is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if total < BLOCKS_FOR_PROGRESS or not is_watched:
+        return results
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}% |{bar:30}| {remaining} left"
+    return tqdm(
+        results, title, total, leave=False, delay=SECONDS_BEFORE_PROGRESS, bar_format=layout
+    )
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

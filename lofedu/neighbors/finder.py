@@ -1,0 +1,111 @@
+"""Find neighborhoods: list the nearest sites, and list more until no tie can be missing."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from lofedu.data import limits
+from lofedu.data.arrays import Floats, Ints
+from lofedu.neighbors.blocks import CORES, run_blocks
+from lofedu.neighbors.neighborhoods import Neighborhoods
+from lofedu.neighbors.search.exhaustive import CLASS_SIZE
+from lofedu.neighbors.search.listing import Search
+from lofedu.neighbors.sites import Sites
+from lofedu.neighbors.space import Space
+
+PAIRS_PER_BLOCK = 2**17
+MICROSECONDS_PER_BLOCK = 100_000
+SAMPLE = 24
+
+
+class Queries(NamedTuple):
+    points: Floats
+    slack: Floats
+    own: Ints | None  # the site of each point; None for new points
+
+    def part(self, which: slice | Ints) -> "Queries":
+        own = None if self.own is None else self.own[which]
+        return Queries(self.points[which], self.slack[which], own)
+
+    def split(self, most: float) -> list["Queries"]:
+        size = ceil(len(self.points) / ceil(len(self.points) / max(most, 1)))
+        return [self.part(slice(at, at + size)) for at in range(0, len(self.points), size)]
+
+
+@dataclass(frozen=True, eq=False)
+class Finder:
+    sites: Sites
+    space: Space
+    search: Search
+    k: int
+
+    def find(self, queries: Queries) -> Neighborhoods:
+        """N(A) for each query, with distances as lengths between placed points."""
+        total, count = len(queries.points), self.k + 2  # the point itself, k more, one to spare
+        limits.check_pairs(total, min(self.k, len(self.sites)))
+        has_coordinates = self.space.metric.has_coordinates
+        if total <= CLASS_SIZE and len(self.sites) <= CLASS_SIZE and has_coordinates:
+            return self._find(queries, count)
+        if total > 2 * CLASS_SIZE and has_coordinates:
+            count = self._count_for_ties(queries, count)
+        pairs = []
+
+        def work(block: Queries) -> Neighborhoods:
+            found = self._find(block, count)
+            pairs.append(len(found.neighbor))
+            limits.check_tied_pairs(sum(pairs))
+            return found
+
+        in_threads = self.space.metric.function is None and total * self.search.cost > 1000
+        most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / self.search.cost)
+        blocks = queries.split(min(most, ceil(total / CORES)) if in_threads else most)
+        return Neighborhoods.join(
+            run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads)
+        )
+
+    def _count_for_ties(self, queries: Queries, count: int) -> int:
+        """A sample tells how many sites to list at first, and whether there are too many ties."""
+        total = len(queries.points)
+        sample = self._find(queries.part(slice(0, total, total // SAMPLE)), count + 8)
+        widths = np.sort(sample.width)
+        limits.check_tied_pairs(int(widths[:-1].mean() * total))
+        return max(int(widths[-3]) + 2, count)
+
+    def _find(self, queries: Queries, count: int) -> Neighborhoods:
+        count = min(count, len(self.sites))
+        site, distance, horizon = self.search.nearest(queries.points, count)
+        listed = self._other_rows(queries, site, distance)
+        radius = self.space.tie_radius(listed.kth_distance(self.k), queries.slack)
+        found = listed.within(radius, self.k)
+        is_sure = (radius < horizon) & (found.gap > 0) & (found.gap <= horizon)
+        if count == len(self.sites) or is_sure.all():
+            return found
+        again = (~is_sure).nonzero()[0]
+        count *= 2 if count < 4 * self.k else 8
+        blocks = queries.part(again).split(4 * PAIRS_PER_BLOCK / min(count, len(self.sites)))
+        order = np.arange(len(found))
+        order[again] = len(found) + np.arange(len(again))
+        return Neighborhoods.join([found, *(self._find(b, count) for b in blocks)]).select(order)
+
+    def _other_rows(self, queries: Queries, site: Ints, distance: Floats) -> Neighborhoods:
+        """A row is not its own neighbor, though its copies are. Within the slack, a distance is 0."""
+        own, slack = queries.own, queries.slack
+        if own is not None and (site[:, 0] != own).any():
+            site = _own_site_first(site, own)
+        copies = self.sites.copies.take(site) if self.sites.has_duplicates else None
+        if own is not None and copies is not None:
+            copies[:, 0] -= 1
+        elif own is not None:
+            site, distance = site[:, 1:], distance[:, 1:]
+        if (distance[:, 0] <= slack).any():
+            distance = distance * (distance > slack[:, None])
+        return Neighborhoods.from_rows(site, distance, copies)
+
+
+def _own_site_first(site: Ints, own: Ints) -> Ints:
+    """Another site at distance 0 may have taken the first place."""
+    site = np.where(site == own[:, None], site[:, :1], site)
+    site[:, 0] = own
+    return site

@@ -1,0 +1,103 @@
+"""Euclidean search by a matrix product, for data that fills too many dimensions for a tree.
+
+The product only picks candidates. It gives, for centered points q and x with d columns,
+
+    bound = (1 - margin) · (‖q‖² + ‖x‖²) - 2 q·x - tiny,    margin = 2 (d + 4) · eps,
+
+which never exceeds ‖q - x‖². With S = ‖q‖² + ‖x‖², the d + 2 terms of that sum add up to at most
+2 S in size. Rounding the inputs therefore costs at most 2 eps · S, summing in any order at most
+(d + 2) · eps · S, and centering and the norms in float64 at most (d / 2 + 3) · eps · S more.
+`tiny` covers underflow. So every site left out is at least √(largest listed bound) away: that is
+the horizon. The listed sites get their distances from coordinate differences.
+"""
+
+from functools import cached_property
+from math import frexp, ldexp
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lofedu.data.arrays import Floats
+from lofedu.neighbors.metrics import Metric, length
+from lofedu.neighbors.search.exhaustive import ExhaustiveSearch
+from lofedu.neighbors.search.listing import (
+    Listing,
+    foldable,
+    in_chunks,
+    nearest_first,
+    pick,
+    smallest,
+)
+
+FAR = 1e12  # in units of the data's own size; beyond it a query could overflow float32
+
+
+def product_cost(sites: int, columns: int) -> float:
+    return 1.3 + columns * 0.02 + sites * (0.00018 + columns * 0.0000145)
+
+
+class ProductSearch:
+    def __init__(self, points: Floats) -> None:
+        self.points, self.cost = points, product_cost(*points.shape)
+        sample = np.sort(points[:: len(points) // 32 + 1], axis=0)
+        self._center = sample[len(sample) // 2]
+        centered = points - self._center
+        self._unit = ldexp(1, frexp(max(centered.max(), -centered.min()))[1])
+        self._coarse = self._site_factors(centered, np.float32)
+
+    def nearest(self, queries: Floats, count: int) -> Listing:
+        sites, columns = self.points.shape
+        if 3 * count > sites or np.abs(queries - self._center).max() > FAR * self._unit:
+            return ExhaustiveSearch(self.points, Metric("euclidean")).nearest(queries, count)
+        size = min(max(2**20 // sites, 16, columns), 2**22 // (count * columns), 2**25 // sites)
+        return in_chunks(lambda chunk: self._nearest(chunk, count), queries, size)
+
+    def _nearest(self, queries: Floats, count: int) -> Listing:
+        listing = self._list(queries, count, self._coarse)
+        # Tight clusters far from the center are finer than float32 can tell.
+        blurred = (listing.horizon < 0.98 * listing.distance[:, -1]).nonzero()[0]
+        if len(blurred):
+            sharp = self._list(queries[blurred], count, self._fine)
+            for array, better in zip(listing, sharp, strict=True):
+                array[blurred] = better
+        return listing
+
+    def _list(self, queries: Floats, count: int, site_factors: NDArray[Any]) -> Listing:
+        bounds = self._query_factors(queries, site_factors.dtype) @ site_factors
+        site = smallest(bounds, count)
+        last_bound = pick(bounds, site[:, -1:])[:, 0].astype(float)
+        differences = self.points.take(site, axis=0)
+        differences -= queries[:, None]
+        horizon = np.sqrt(np.maximum(last_bound, 0)) * self._unit
+        return Listing(*nearest_first(site, length(differences, 2)), horizon)
+
+    @cached_property
+    def _fine(self) -> NDArray[Any]:
+        return self._site_factors(self.points - self._center, np.float64)
+
+    def _site_factors(self, centered: Floats, dtype: Any) -> NDArray[Any]:
+        """A column (x, ‖x‖², 1) for each site, and some that are never picked to fill up."""
+        sites, columns = centered.shape
+        centered /= self._unit
+        factors = np.zeros((foldable(sites), columns + 2), dtype)
+        factors[:sites, :-2] = centered
+        factors[:sites, -2] = _shrunk_squares(centered, dtype)
+        factors[sites:, -2] = FAR**3
+        factors[:, -1] = 1
+        return factors.T
+
+    def _query_factors(self, queries: Floats, dtype: Any) -> NDArray[Any]:
+        """A row (-2 q, 1, ‖q‖²) for each query."""
+        centered = (queries - self._center) / self._unit
+        factors = np.ones((len(queries), queries.shape[1] + 2), dtype)
+        factors[:, :-2] = -2 * centered
+        factors[:, -1] = _shrunk_squares(centered, dtype)
+        return factors
+
+
+def _shrunk_squares(centered: Floats, dtype: Any) -> Floats:
+    kind, terms = np.finfo(dtype), centered.shape[1] + 4
+    margin, tiny = 2 * terms * float(kind.eps), 4 * terms * float(kind.smallest_normal)
+    squares: Floats = np.einsum("ij,ij->i", centered, centered)
+    return squares * (1 - margin) - tiny
