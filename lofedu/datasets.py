@@ -29,6 +29,7 @@ class Scene(Table):
     focus: Hashable  # the label worth looking at
     outliers: tuple[Hashable, ...] = ()  # the labels planted as outliers
     metric: str = "euclidean"
+    scale: str | None = None  # "standard" where the lesson needs scaled columns
 
     @property
     def points(self) -> Floats:
@@ -146,7 +147,7 @@ def mismatched_units(seed: int = 0) -> Scene:
     """Simulated rods. P has an ordinary length and is far too thick."""
     rng = default_rng(seed)
     length = np.linspace(980, 1020, 50) + rng.normal(0, 0.2, 50)
-    diameter = rng.uniform(1.96, 2.04, 50)
+    diameter = 2 + 0.04 * np.sin(GOLDEN_ANGLE * np.arange(50)) + rng.normal(0, 0.004, 50)
     return _scene(
         _named("r", np.column_stack([length, diameter])) | {"P": (1000, 2.5)},
         columns=("length_mm", "diameter_cm"),
@@ -205,6 +206,7 @@ def stations(seed: int = 0) -> Scene:
         title="Three stations (simulated)",
         teaches="Part A101 is within every plant-wide range, but wrong for its own station.",
         k=20,
+        scale="standard",
         focus="A101",
         outliers=tuple(faulty),
     )
@@ -229,6 +231,7 @@ def vibration(seed: int = 0) -> Scene:
         title="Machine vibration (simulated)",
         teaches="A vibration that is normal at cruising speed is a fault at idle.",
         k=20,
+        scale="standard",
         focus="imbalance",
         outliers=tuple(faults),
     )
@@ -264,5 +267,5 @@ def _disc(rng: Generator, count: int, center: tuple[float, float], radius: float
     turn = np.arange(count)
     angle, reach = GOLDEN_ANGLE * turn, np.sqrt((turn + 0.5) / count)
     disc = reach[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    points: Floats = center + radius * (disc + rng.uniform(-0.3, 0.3, disc.shape) / count**0.5)
+    points: Floats = center + radius * (disc + rng.uniform(-0.22, 0.22, disc.shape) / count**0.5)
     return points

@@ -102,7 +102,7 @@ def test_the_point_off_the_line_is_missed():
 @pytest.mark.parametrize("make", [datasets.stations, datasets.vibration])
 def test_simulated_faults_rank_first_though_one_is_within_every_range(make, seed):
     scene = make(seed)
-    t = traced(scene, scale="standard")
+    t = traced(scene, scale=scene.scale)
     assert top(t, 3) == set(scene.outliers)
     low, high = np.percentile(scene, [5, 95], axis=0)
     hidden = t.point(scene.focus).coordinates
