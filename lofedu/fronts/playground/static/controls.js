@@ -1,0 +1,128 @@
+// The settings above the plot, the tools and legend below it, and the sheets that cover it.
+
+import { button, h, iconButton } from "./dom.js";
+import { HELP } from "./keyboard.js";
+import { DIAMOND } from "./marks.js";
+
+const METRIC_NAMES = { euclidean: "Euclidean", manhattan: "Manhattan", chebyshev: "Chebyshev" };
+const SCALE_NAMES = { "": "None", standard: "Standard", robust: "Robust" };
+
+export function settingsBar(app) {
+  const { shows, settings, top_k } = app.state;
+  const { k, metric, scale } = settings;
+  app.topK = Math.min(Math.max(app.topK ?? 0, top_k), app.state.count - 1); // steady while sliding
+  return [
+    shows("scene") && field("Scene", sceneMenu(app)),
+    shows("k") && field(["Neighbors: k = ", h("b", {}, k)], slider(app, "k", k, [1, app.topK, 1])),
+    shows("metric") && field("Distance", menu("Distance", METRIC_NAMES, metric, (metric) => app.set({ metric }))),
+    shows("scale") && field("Scaling", menu("Scaling", SCALE_NAMES, scale ?? "", (scale) => app.set({ scale: scale || null }))),
+    shows("cutoff") && flagging(app),
+  ];
+}
+
+function field(caption, control) {
+  return h("div", { class: `lp-field lp-${control.tag}` }, h("div", { class: "lp-caption" }, caption), control);
+}
+
+function menu(label, options, value, choose) {
+  const items = Object.entries(options).map(([key, text]) => h("option", { value: key }, text));
+  return h("select", { "aria-label": label, value, onchange: ({ target }) => choose(target.value) }, items);
+}
+
+function sceneMenu(app) {
+  const { setup, title } = app.state;
+  const wished = app.connection.pending.findLast((request) => request.scene)?.scene;
+  const current = Object.keys(setup.scenes).find((key) => setup.scenes[key] === title) ?? "";
+  const options = current ? setup.scenes : { "": "Your data", ...setup.scenes };
+  return menu("Scene", options, wished ?? current, (scene) => scene && app.ask("load", { scene }));
+}
+
+function slider(app, name, value, [min, max, step]) {
+  return h("input", {
+    type: "range",
+    "aria-label": name,
+    min,
+    max,
+    step,
+    value,
+    oninput: ({ target }) => app.set({ [name]: target.valueAsNumber }, (app.slide ??= app.connection.newId())),
+    onchange: () => (app.slide = null),
+  });
+}
+
+function flagging(app) {
+  const { cutoff, contamination } = app.state.settings;
+  const rules = { cutoff: "Flag above", contamination: "Flag the top" };
+  const choose = (rule) => app.set(rule === "cutoff" ? { cutoff: 1.5, contamination: null } : { contamination: 0.05 });
+  const rule = menu("Flagging rule", rules, contamination ? "contamination" : "cutoff", choose);
+  const value = contamination ? `${+(100 * contamination).toFixed(1)}%` : +cutoff.toFixed(2);
+  const control = contamination
+    ? slider(app, "contamination", contamination, [0.01, 0.5, 0.01])
+    : slider(app, "cutoff", cutoff, [1, 5, 0.05]);
+  return field([rule, h("b", {}, value)], control);
+}
+
+export function toolBar(app) {
+  const { shows, settings, undos, selected } = app.state;
+  const toggleMap = () => app.set({ show_map: !settings.show_map });
+  const aboutMap = "Color the background by the score that a new point would get";
+  return [
+    legend(app.state),
+    h(
+      "div",
+      { class: "lp-tools" },
+      shows("map") && button("Map", toggleMap, { "aria-pressed": String(settings.show_map), title: aboutMap }),
+      shows("edit") &&
+        h(
+          "span",
+          {},
+          button("Add", () => app.add(), { "aria-label": "Add a point", title: "Add a point" }),
+          iconButton("trash", "Delete the selected point", () => app.ask("delete"), selected === null),
+          iconButton("undo", "Undo", () => app.ask("undo"), !undos),
+          iconButton("reset", "Reset", () => app.ask("reset")),
+        ),
+      h(
+        "span",
+        {},
+        iconButton("minus", "Zoom out", () => app.zoom(1 / 1.4)),
+        iconButton("add", "Zoom in", () => app.zoom(1.4)),
+        iconButton("fit", "Show all points", () => app.fit()),
+      ),
+      h(
+        "span",
+        {},
+        shows("code") && iconButton("code", "Copy as code", () => app.toggleSheet("code")),
+        document.fullscreenEnabled && iconButton("screen", "Full screen", () => app.toggleFullScreen()),
+        iconButton("help", "Help", () => app.toggleSheet("help")),
+      ),
+    ),
+  ];
+}
+
+function legend({ setup, flagged, settings, mark_size }) {
+  const key = (radius, color, ...shapes) => {
+    const [width, viewBox] = [`${(2 * radius + 4) / 13}em`, `${-radius - 2} -22 ${2 * radius + 4} 44`];
+    return h("svg", { style: `width: ${width}; color: ${color}`, viewBox }, shapes);
+  };
+  const rings = setup.legend.map(([score, level]) => {
+    const r = setup.rings[level] * mark_size;
+    return h("span", {}, key(r, setup.colors[level], h("circle", { r })), score);
+  });
+  const diamond = key(6, setup.colors[setup.legend.at(-1)[1]], h("path", { d: DIAMOND }));
+  const flags = [h("span", { "data-field": "flagged" }, flagged), `flagged (> ${+settings.cutoff.toFixed(2)})`];
+  return h("div", { class: "lp-legend" }, h("b", {}, "LOF"), rings, h("span", {}, diamond, flags));
+}
+
+export function sheet(app) {
+  const close = button("Close", () => app.toggleSheet(app.sheet));
+  if (app.sheet === "help") {
+    const entries = HELP.filter(([, , control]) => !control || app.state.shows(control));
+    return [h("dl", {}, entries.map(([keys, does]) => [h("dt", {}, keys), h("dd", {}, does)])), h("div", {}, close)];
+  }
+  const copy = () => {
+    app.root.querySelector("textarea").select();
+    document.execCommand("copy"); // unlike navigator.clipboard, this works without https
+  };
+  const code = h("textarea", { readonly: "", "aria-label": "Code", value: app.model.get("_code") });
+  return app.sheet === "code" && [code, h("div", {}, button("Copy", copy), close)];
+}

@@ -1,0 +1,210 @@
+// The Playground on the page. It draws what Python sends and tells Python what the user does.
+
+import { kChart } from "./chart.js";
+import { Connection } from "./connection.js";
+import { settingsBar, sheet, toolBar } from "./controls.js";
+import { h, patch } from "./dom.js";
+import { listenToKeyboard } from "./keyboard.js";
+import { scoreCard, stepBar, stepCard } from "./panel.js";
+import { Plot } from "./plot.js";
+import { listenToPointer } from "./pointer.js";
+import { boxAround, readState } from "./state.js";
+import { Viewport } from "./viewport.js";
+
+const REST_MS = 90;
+const STALLED = "Waiting for Python: the kernel is busy or has stopped. If it has stopped, run this cell again.";
+
+class App {
+  viewport = new Viewport();
+  hovered = null;
+  sheet = null;
+  isDragging = false;
+  invites = true; // until the first move
+  #framing;
+  #mappedBox;
+  #nextFrame;
+  #restTimer;
+
+  constructor(model, element) {
+    this.model = model;
+    this.connection = new Connection(model, () => this.#refresh());
+    patch(element, skeleton(model.get("_setup")));
+    this.root = element.firstChild;
+    this.plot = new Plot(this.#part("plot"));
+    listenToPointer(this);
+    listenToKeyboard(this);
+    this.#refresh();
+  }
+
+  start() {
+    const onAnswer = () => this.connection.answered(this.model.get("_answered"));
+    this.model.on("change:_answered", onAnswer);
+    for (const name of ["_answered", "_names", "_frame", "_framing", "_notice"]) {
+      this.model.on(`change:${name}`, () => this.#refresh());
+    }
+    const size = new ResizeObserver(() => this.#resize());
+    size.observe(this.plot.element);
+    const theme = new MutationObserver(() => this.#followTheme());
+    theme.observe(document.body, { attributes: true });
+    return () => {
+      [size, theme].forEach((observer) => observer.disconnect());
+      this.connection.close();
+      clearTimeout(this.#restTimer);
+      cancelAnimationFrame(this.#nextFrame);
+    };
+  }
+
+  ask(action, details) {
+    this.connection.request(action, details);
+  }
+
+  set(settings, gesture) {
+    this.ask("set", { settings, gesture });
+  }
+
+  move(row, to, gesture) {
+    this.invites = false;
+    this.hovered = null;
+    this.ask("move", { row, to, gesture });
+  }
+
+  add(pixel = [this.viewport.width / 2, this.viewport.height / 2]) {
+    if (!this.state.shows("edit")) return;
+    this.ask("add", { at: this.viewport.snap(this.viewport.toData(pixel), 3) });
+  }
+
+  select(row) {
+    if (row !== this.state.selected) this.ask("select", { row });
+  }
+
+  selectNext(direction) {
+    const { selected, count, at } = this.state;
+    const row = selected === null ? 0 : (selected + direction + count) % count;
+    this.viewport.reveal(at(row));
+    this.select(row);
+  }
+
+  hover(row) {
+    if (row === this.hovered) return;
+    this.hovered = row;
+    this.redraw();
+  }
+
+  zoom(factor, around) {
+    this.viewport.zoomBy(factor, around);
+    this.redraw();
+  }
+
+  fit() {
+    this.viewport.fit(boxAround(this.state));
+    this.redraw();
+  }
+
+  toggleSheet(name) {
+    this.sheet = this.sheet === name ? null : name;
+    if (this.sheet === "code") this.ask("code");
+    if (!this.sheet) this.plot.element.focus({ preventScroll: true });
+    this.redraw();
+  }
+
+  toggleFullScreen() {
+    document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
+  }
+
+  redraw() {
+    this.#nextFrame ??= requestAnimationFrame(() => this.#draw());
+  }
+
+  #refresh() {
+    this.state = readState(this.model, this.connection.pending);
+    this.redraw();
+  }
+
+  #part(name) {
+    return this.root.querySelector(`.lp-${name}`);
+  }
+
+  #resize() {
+    const { clientWidth, clientHeight } = this.plot.element;
+    this.plot.readFont();
+    this.viewport.resize(clientWidth, clientHeight, 48 * this.plot.unit);
+    this.#followTheme();
+    this.redraw();
+  }
+
+  // Light text around the widget means a dark page.
+  #followTheme() {
+    const [red, green, blue] = getComputedStyle(this.root.parentNode).color.match(/[\d.]+/g) ?? [];
+    this.root.classList.toggle("lp-dark", +red + +green + +blue > 384);
+  }
+
+  #draw() {
+    this.#nextFrame = undefined;
+    if (!this.viewport.width) return;
+    this.#frame();
+    this.plot.draw(this);
+    this.root.classList.toggle("lp-wrong", Boolean(this.state.step?.is_wrong));
+    this.plot.element.style.cursor = this.isDragging ? "grabbing" : this.hovered === null ? "" : "grab";
+    patch(this.#part("settings"), settingsBar(this));
+    patch(this.#part("lesson"), this.state.caption);
+    patch(this.#part("steps"), stepBar(this));
+    patch(this.#part("summary"), scoreCard(this));
+    patch(this.#part("step"), stepCard(this));
+    patch(this.#part("chart"), kChart(this));
+    patch(this.#part("footer"), toolBar(this));
+    patch(this.#part("sheet"), sheet(this));
+    patch(this.#part("notice"), this.connection.isStalled ? STALLED : this.model.get("_notice"));
+    const isBusy = !this.connection.isIdle || this.#extra();
+    this.root.setAttribute("aria-busy", Boolean(isBusy));
+    this.#part("summary").setAttribute("aria-live", this.isDragging ? "off" : "polite");
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => this.#atRest(), REST_MS);
+  }
+
+  // Scaling changes with every move. The axes follow it only after the drag.
+  #frame() {
+    if (!this.isDragging) this.viewport.divisors = this.state.divisors;
+    const { box, count } = this.model.get("_framing");
+    if (count !== this.#framing) this.viewport.fit(box);
+    this.#framing = count;
+  }
+
+  // The chart and the map cost more than a move, so they wait until the pointer rests.
+  #atRest() {
+    const extra = this.connection.isIdle && this.#extra();
+    if (!extra) return;
+    if (extra[0] === "map") this.#mappedBox = String(this.viewport.box);
+    this.ask(...extra);
+  }
+
+  #extra() {
+    const { shows, point, chart, map, settings } = this.state;
+    const { box, width, height } = this.viewport;
+    if (settings.show_map && (map.is_stale || String(box) !== this.#mappedBox)) {
+      return ["map", { box, aspect: width / height }];
+    }
+    return shows("chart") && point && chart.is_stale && ["chart"];
+  }
+}
+
+function skeleton({ height }) {
+  const part = (name, attributes, ...children) => h("div", { class: `lp-${name}`, ...attributes }, children);
+  const about = "Plot of the points. Arrow keys move the selected one; N and P select another.";
+  return h(
+    "div",
+    { class: "lofedu-playground mathjax_ignore", style: `--height: ${height}px`, "data-lm-suppress-shortcuts": "true" },
+    part("settings"),
+    part("lesson"),
+    part("steps", { role: "group", "aria-label": "Steps" }),
+    part(
+      "body",
+      {},
+      part("stage", {}, part("plot", { tabindex: 0, role: "application", "aria-label": about }), part("notice", { role: "alert" })),
+      part("panel", {}, part("summary"), part("step"), part("chart")),
+      part("footer"),
+      part("sheet"),
+    ),
+  );
+}
+
+export default { render: ({ model, el }) => new App(model, el).start() };

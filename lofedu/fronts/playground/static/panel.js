@@ -1,0 +1,105 @@
+// Beside the plot: the selected point's score, and one step of the way to it.
+
+import { button, h, iconButton } from "./dom.js";
+
+export const STEP_NAMES = {
+  neighbors: "Neighbors",
+  k_distance: "k-dist",
+  rd: "RD",
+  lrd: "LRD",
+  ratios: "Ratios",
+  lof: "LOF",
+};
+
+export function stepBar(app) {
+  const { shows, settings } = app.state;
+  const steps = Object.keys(STEP_NAMES);
+  const now = steps.indexOf(settings.step);
+  const go = (at) => () => app.set({ step: steps[at] });
+  const tabs = steps.map((step, at) =>
+    button([h("i", { "aria-hidden": "true" }, at + 1), STEP_NAMES[step]], go(at), {
+      class: at < now ? "lp-tab lp-done" : "lp-tab",
+      "aria-current": at === now && "step",
+    }),
+  );
+  return shows("steps") && [
+    iconButton("back", "Previous step", go(now - 1), now < 1),
+    tabs,
+    iconButton("next", "Next step", go(now + 1), now === steps.length - 1),
+  ];
+}
+
+export function scoreCard(app) {
+  const { point, short, flags, levels, setup } = app.state;
+  if (!point) return h("p", { class: "lp-muted" }, "Select a point to see how its score comes about.");
+  return [
+    h(
+      "div",
+      { class: "lp-score", style: `--score: ${setup.colors[levels[point.row]]}` },
+      h("span", {}, "LOF(", h("span", { "data-field": "label" }, short[point.row]), ") ="),
+      h("b", { "data-field": "lof" }, point.lof),
+      flags[point.row] ? h("span", { class: "lp-flag" }, "flagged") : null,
+    ),
+    h("p", { class: "lp-muted" }, h("span", { "data-field": "position" }, point.position), ` is ${point.meaning}.`),
+  ];
+}
+
+export function stepCard(app) {
+  const { step, point } = app.state;
+  if (!step) return null;
+  const [left, ...rights] = step.equation;
+  const sides = rights.map((right, at) => [h("span", {}, !at && left), h("span", {}, "="), h("span", {}, right)]);
+  const unlisted = point.neighbors - step.lines.length;
+  return [
+    h(
+      "div",
+      {},
+      h("div", { class: "lp-title", role: "heading", "aria-level": 4 }, step.title),
+      h("p", {}, step.text),
+      directionSwitch(app),
+      h("div", { class: "lp-equation", "data-field": "equation" }, sides),
+    ),
+    h(
+      "div",
+      {},
+      neighborTable(app, step),
+      unlisted > 0 && h("p", { class: "lp-muted" }, `and ${unlisted.toLocaleString("en")} more neighbors`),
+      step.note && h("p", { class: "lp-note" }, step.note),
+    ),
+  ];
+}
+
+function directionSwitch(app) {
+  const { shows, settings, short, point } = app.state;
+  if (!shows("direction") || !["rd", "lrd"].includes(settings.step)) return h("div");
+  const A = short[point.row];
+  const side = (text, reverse) =>
+    button(text, () => app.set({ reverse }), { "aria-pressed": String(settings.reverse === reverse) });
+  const attributes = { class: "lp-switch", role: "group", "aria-label": "Direction of RD" };
+  return h("div", attributes, side(`RD(${A}, B)`, false), side(`RD(B, ${A})`, true));
+}
+
+function neighborTable(app, { header, lines, mean }) {
+  const longest = Math.max(...lines.map((line) => line.bar)) || 1;
+  const percent = (value) => `${Math.min((100 * value) / longest, 100).toFixed(1)}%`;
+  const bar = (value) =>
+    h(
+      "td",
+      { class: "lp-bar", "aria-hidden": "true" },
+      h("div", {}, h("span", { style: `width: ${percent(value)}` }), mean && h("i", { style: `left: ${percent(mean)}` })),
+    );
+  const row = ({ row, cells, bar: value, winner }) =>
+    h(
+      "tr",
+      {
+        "data-neighbor": app.state.labels[row],
+        class: row === app.hovered && "lp-lit",
+        onpointerenter: () => app.hover(row),
+        onpointerleave: () => app.hover(null),
+      },
+      cells.map((cell, at) => h("td", {}, h(at === winner ? "mark" : "span", {}, cell))),
+      bar(value),
+    );
+  const heads = [...header.map((text) => h("th", {}, text)), h("th", { class: "lp-bar" }, mean && "┆ mean")];
+  return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, lines.map(row)));
+}
