@@ -18,6 +18,7 @@ _LAZY_NAMES = {
     "Playground": "lofedu.fronts.playground",
     "audit": "lofedu.analysis.audits",
     "audit_model": "lofedu.analysis.audits",
+    "check": "lofedu.analysis.checking",
     "compare": "lofedu.analysis.comparison",
 }
 

@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lofedu.data import limits
 from lofedu.data.arrays import Floats, read_only
 from lofedu.data.errors import InputError
 from lofedu.data.table import Names, Table
 from lofedu.lof.formulas import calculate
 from lofedu.lof.traces import Trace, prepare
+from lofedu.neighbors.blocks import run_blocks
 from lofedu.neighbors.index import NeighborIndex, checked_k
 from lofedu.neighbors.metrics import DistanceFunction, Metric, as_metric
 
 if TYPE_CHECKING:
     import pandas as pd
+
+PAIRS_FOR_THREADS = 100_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,31 +64,24 @@ def sweep(
     `data` may be a Trace, which then supplies the rows, metric, scaling and labels.
     """
     if isinstance(data, Trace):
-        if data.scored_against is not None:
-            return _sweep_new(data, _checked_ks(ks, len(data.reference)))
-        table, index = data.table, data.index
+        table, index, is_new = data.table, data.index, data.scored_against is not None
     else:
-        table, index = prepare(data, as_metric(metric, p), scale, labels)
-    return _sweep(table, index, _checked_ks(ks, len(table)))
+        (table, index), is_new = prepare(data, as_metric(metric, p), scale, labels), False
+    ks = _checked_ks(ks, len(index.sites.of_row))
+    limits.check_sweep(len(table), len(ks))
+    return Sweep(table, ks, read_only(_scores(index, ks, table if is_new else None)))
 
 
-def _sweep(table: Table, index: NeighborIndex, ks: tuple[int, ...]) -> Sweep:
-    N = index.neighborhoods(max(ks))
-    lof = np.empty((len(ks), len(table)))
-    for at in np.argsort(ks)[::-1]:
-        N = index.narrowed(N, ks[at])
-        lof[at] = calculate(N).lof[index.sites.of_row]
-    return Sweep(table, ks, read_only(lof))
+def _scores(index: NeighborIndex, ks: tuple[int, ...], new: Table | None) -> Floats:
+    neighborhoods = index.narrowing(max(ks))
+    of_new = None if new is None else index.narrowing(max(ks), new)
 
+    def scores_at(k: int) -> Floats:
+        record = calculate(neighborhoods(k))
+        return calculate(of_new(k), record).lof if of_new else record.lof[index.sites.of_row]
 
-def _sweep_new(new: Trace, ks: tuple[int, ...]) -> Sweep:
-    index = new.index
-    N = index.neighborhoods(max(ks))
-    lof = np.empty((len(ks), len(new)))
-    for at in np.argsort(ks)[::-1]:
-        N = index.narrowed(N, ks[at])
-        lof[at] = calculate(index.neighborhoods_of_new(new.table, ks[at]), calculate(N)).lof
-    return Sweep(new.table, ks, read_only(lof))
+    is_long = len(index.sites) * max(ks) > PAIRS_FOR_THREADS
+    return np.array(run_blocks(scores_at, ks, "Scoring each k", in_threads=is_long))
 
 
 def _checked_ks(ks: Iterable[int], rows: int) -> tuple[int, ...]:

@@ -1,9 +1,10 @@
 """Lists, arrays, dicts and data frames become a Table, or an error that names the bad cell."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from math import prod
 from numbers import Real
 from os import PathLike
 from typing import Any
@@ -24,8 +25,9 @@ def as_table(data: Any, labels: Any = None, *, is_matrix: bool = False) -> Table
     """Copy `data` into a Table. `labels` is one label per row, or a frame's column name."""
     if isinstance(data, Table):
         return data if labels is None else replace(data, labels=_checked_labels(labels, len(data)))
-    if len(shape := getattr(data, "shape", ())) == 2:
-        limits.check_shape(*shape, is_matrix=is_matrix)
+    shape = (len(data),) if isinstance(data, Sequence) else getattr(data, "shape", ())
+    if shape:
+        limits.check_shape(shape[0], prod(shape[1:]), is_matrix=is_matrix)
     if hasattr(data, "to_frame") and len(shape) == 1:
         data = data.to_frame()
     if hasattr(data, "columns"):
@@ -120,6 +122,7 @@ def _from_blocks(blocks: list[NDArray[Any]], labels: Any, columns: Names) -> Tab
         if block.dtype.kind not in "biuf":
             _check_numbers(block, labels, columns[span])
         values[:, span], eps[span] = block, _rounding(block)
+    values += 0.0  # turns -0.0 into 0.0, so that equal rows have equal bits
     table = Table(values, labels, columns, eps)
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]

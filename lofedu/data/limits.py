@@ -36,3 +36,11 @@ def check_tied_pairs(pairs: int) -> None:
             f"pairs; the limit is {MAX_PAIRS:,}. One-hot and yes/no columns cause this: "
             "leave them out, add measured columns, or use fewer rows."
         )
+
+
+def check_sweep(rows: int, ks: int) -> None:
+    if rows * ks > MAX_CELLS:
+        raise InputError(
+            f"{rows:,} rows × {ks:,} values of k make {rows * ks:,} scores; "
+            f"the limit is {MAX_CELLS:,}. Use fewer values of k."
+        )

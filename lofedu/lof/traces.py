@@ -158,7 +158,7 @@ class Trace:
         """Trace unseen points. Their neighbors come from this trace, which does not change."""
         known = self.reference
         new = as_new_rows(points, labels, known.table, is_matrix=self.metric.name == "precomputed")
-        N = known.index.neighborhoods_of_new(new, self.k)
+        N = known.index.neighborhoods(self.k, new)
         if known.all_identical and N.distance.any():
             raise InputError(
                 "All traced rows are identical, so they have no density to compare a different "

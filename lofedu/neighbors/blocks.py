@@ -22,12 +22,17 @@ def run_blocks(
         return list(_with_progress(map(work, blocks), len(blocks), title))
     from concurrent.futures import ThreadPoolExecutor
 
-    with _blas().limit(limits=1):
+    with one_blas_thread():
         pool = ThreadPoolExecutor(CORES)
         try:
             return list(_with_progress(pool.map(work, blocks), len(blocks), title))
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def one_blas_thread() -> Any:
+    """A context. Idle BLAS threads keep spinning, which would take the cores from the blocks."""
+    return _blas().limit(limits=1)
 
 
 def _with_progress(results: Iterable[Result], total: int, title: str) -> Iterable[Result]:

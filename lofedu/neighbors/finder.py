@@ -8,9 +8,9 @@ import numpy as np
 
 from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
-from lofedu.neighbors.blocks import CORES, run_blocks
+from lofedu.neighbors.blocks import CORES, one_blas_thread, run_blocks
 from lofedu.neighbors.neighborhoods import Neighborhoods
-from lofedu.neighbors.search.exhaustive import CLASS_SIZE
+from lofedu.neighbors.search.exhaustive import CLASS_SIZE, is_class_sized
 from lofedu.neighbors.search.listing import Search
 from lofedu.neighbors.sites import Sites
 from lofedu.neighbors.space import Space
@@ -46,7 +46,7 @@ class Finder:
         total, count = len(queries.points), self.k + 2  # the point itself, k more, one to spare
         limits.check_pairs(total, min(self.k, len(self.sites)))
         has_coordinates = self.space.metric.has_coordinates
-        if total <= CLASS_SIZE and len(self.sites) <= CLASS_SIZE and has_coordinates:
+        if total <= CLASS_SIZE and is_class_sized(self.sites.points) and has_coordinates:
             return self._find(queries, count)
         if total > 2 * CLASS_SIZE and has_coordinates:
             count = self._count_for_ties(queries, count)
@@ -58,7 +58,7 @@ class Finder:
             limits.check_tied_pairs(sum(pairs))
             return found
 
-        in_threads = self.space.metric.function is None and total * self.search.cost > 1000
+        in_threads = self.space.metric.function is None and total * self.search.cost > 800
         most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / self.search.cost)
         blocks = queries.split(min(most, ceil(total / CORES)) if in_threads else most)
         return Neighborhoods.join(
@@ -68,7 +68,8 @@ class Finder:
     def _count_for_ties(self, queries: Queries, count: int) -> int:
         """A sample tells how many sites to list at first, and whether there are too many ties."""
         total = len(queries.points)
-        sample = self._find(queries.part(slice(0, total, total // SAMPLE)), count + 8)
+        with one_blas_thread():
+            sample = self._find(queries.part(slice(0, total, total // SAMPLE)), count + 8)
         widths = np.sort(sample.width)
         limits.check_tied_pairs(int(widths[:-1].mean() * total))
         return max(int(widths[-3]) + 2, count)
@@ -90,7 +91,7 @@ class Finder:
         return Neighborhoods.join([found, *(self._find(b, count) for b in blocks)]).select(order)
 
     def _other_rows(self, queries: Queries, site: Ints, distance: Floats) -> Neighborhoods:
-        """A row is not its own neighbor, though its copies are. Within the slack, a distance is 0."""
+        """A row is not its own neighbor, but its copies are. Within the slack is distance 0."""
         own, slack = queries.own, queries.slack
         if own is not None and (site[:, 0] != own).any():
             site = _own_site_first(site, own)

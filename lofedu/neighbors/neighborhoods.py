@@ -74,7 +74,13 @@ class Neighborhoods:
         return is_pile
 
     def within(self, radius: Floats, k: int) -> "Neighborhoods":
-        """Only the pairs that lie within the radius of their A."""
+        """Only the pairs that lie within the radius of their A, which holds at least k rows."""
+        if self._has_no_tie(radius, k):
+            neighbor, distance = (
+                per_pair.reshape(len(self), -1)[:, :k].ravel()
+                for per_pair in (self.neighbor, self.distance)
+            )
+            return Neighborhoods(k, np.full(len(self), k), neighbor, distance, None, self.gap)
         keep = self.distance <= self.at_point(radius)
         if self.copies is not None:
             keep &= self.copies > 0
@@ -82,6 +88,13 @@ class Neighborhoods:
         ends = kept.searchsorted(self.first + self.width)
         ends[1:] -= ends[:-1].copy()
         return self._with_pairs(kept, ends, self.gap, k)
+
+    def _has_no_tie(self, radius: Floats, k: int) -> bool:
+        """Whether the pairs form a rectangle, of which just k columns lie within the radius."""
+        width = self.width[0]
+        if self.copies is not None or width <= k or (self.width != width).any():
+            return False
+        return bool((self.distance[k::width] > radius).all())
 
     def select(self, sites: Ints) -> "Neighborhoods":
         """Only the neighborhoods of these sites, in this order."""

@@ -84,9 +84,9 @@ def _inverse(order: Ints) -> Ints:
 
 
 def _fingerprints(points: Floats) -> NDArray[np.uint64]:
-    bits = (points + 0.0).view(np.uint64)  # adding 0 turns -0.0 into 0.0
-    bits ^= bits >> np.uint64(31)
-    return bits @ _multipliers(points.shape[1])
+    words = np.ascontiguousarray(points).view(np.uint32)
+    fingerprints: NDArray[np.uint64] = np.einsum("ij,j->i", words, _multipliers(words.shape[1]))
+    return fingerprints
 
 
 @cache

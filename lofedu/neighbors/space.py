@@ -27,13 +27,15 @@ class Space:
         if metric.name == "cosine" or not metric.has_coordinates:
             return cls(metric, divisors, eps, 1.0)
         varies = _varying_columns(table.values)  # a constant column cancels exactly
-        size = float(np.abs(table.values / divisors if is_rounded else table.values).max())
+        scaled = table.values / divisors if is_rounded else table.values
+        size = max(scaled.max(), -scaled.min())
         unit = 1.0 if 1e-12 < size < 1e12 else ldexp(0.5, frexp(size)[1])
         return cls(metric, divisors, eps * varies, unit)
 
     def place(self, table: Table) -> Floats:
         """The coordinates that the search uses for these rows."""
-        points = table.values / (self.divisors * self.unit)
+        divisors = self.divisors * self.unit
+        points = table.values if (divisors == 1).all() else table.values / divisors
         return _directions(points, table) if self.metric.name == "cosine" else points
 
     def slack(self, points: Floats) -> Floats:

@@ -23,6 +23,11 @@ class Quotient(NamedTuple):
     top: str
     bottom: str
 
+    @staticmethod
+    def needs_brackets(part: str) -> bool:
+        """When written on one line."""
+        return "/" in part or " + " in part
+
 
 class Equation(NamedTuple):
     """left = the first right side, with each further one on a line of its own."""

@@ -16,9 +16,10 @@ from lofedu.views.document import (
 )
 from lofedu.views.escape import for_latex
 
-PREAMBLE = r"""\documentclass[fleqn]{article}
+PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,booktabs,longtable,parskip}
+\setcounter{LTchunksize}{1000}
 """
 
 
@@ -40,7 +41,7 @@ def _block(block: Block) -> str:
             return for_latex(text)
         case Equation(left, rights):
             lines = " \\\\\n".join(f"  &= {_side(right)}" for right in rights)
-            return f"\\begin{{align*}}\n{_side(left)}\n{lines}\n\\end{{align*}}"
+            return f"\\quad$\\begin{{aligned}}[t]\n{_side(left)}\n{lines}\n\\end{{aligned}}$"
         case Grid():
             return _grid(block)
         case Fold(summary, blocks, is_open):
@@ -56,7 +57,7 @@ def _side(side: str | Quotient) -> str:
 def _grid(grid: Grid) -> str:
     header, *rows = (" & ".join(map(_cell, row)) + r" \\" for row in (grid.header, *grid.rows))
     start = rf"\begin{{longtable}}[l]{{{grid.align}}}"
-    lines = [start, r"\toprule", header, r"\midrule\endhead", *rows, r"\bottomrule"]
+    lines = [start, r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
     return "\n".join([*lines, r"\end{longtable}"])
 
 

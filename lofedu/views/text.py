@@ -46,7 +46,7 @@ def _block(block: Block) -> str:
 def _side(side: str | Quotient) -> str:
     if isinstance(side, str):
         return side
-    return " / ".join(f"({part})" if "/" in part or " + " in part else part for part in side)
+    return " / ".join(f"({part})" if Quotient.needs_brackets(part) else part for part in side)
 
 
 def _underlined(text: str, sign: str) -> str:

@@ -5,6 +5,7 @@ from math import inf
 import numpy as np
 
 from lofedu.data.arrays import Floats
+from lofedu.neighbors.blocks import one_blas_thread
 from lofedu.neighbors.metrics import Metric
 from lofedu.neighbors.search.exhaustive import CLASS_SIZE, ExhaustiveSearch
 from lofedu.neighbors.search.listing import Search
@@ -31,7 +32,7 @@ def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
     sites, columns = exhaustive.points.shape
     if columns <= FEW_COLUMNS:
         return 0.6 * columns
-    if sites < 2000:
+    if sites < 4000 and exhaustive.metric.p == 2:
         return inf
     return 1 + crowd(exhaustive) * (0.006 + 0.0004 * columns) * (
         1 if exhaustive.metric.p == 2 else 3
@@ -48,7 +49,8 @@ def crowd(exhaustive: ExhaustiveSearch) -> float:
     queries = points[len(points) // 24 :: len(points) // 12]
     if exhaustive.metric.p == 2:
         centered, queries = points - queries[0], queries - queries[0]
-        squares = np.einsum("ij,ij->i", centered, centered) - 2 * queries @ centered.T
+        with one_blas_thread():
+            squares = np.einsum("ij,ij->i", centered, centered) - 2 * queries @ centered.T
         distances = np.sqrt(np.abs(squares + (queries**2).sum(axis=1)[:, None]))
     else:
         distances = exhaustive.distances(queries)

@@ -54,12 +54,11 @@ class ExhaustiveSearch:
 
     def _nearest(self, queries: Floats, count: int) -> Listing:
         distances = self.distances(queries)
-        if len(self.points) <= 3 * count:
-            site = distances.argsort(axis=1)[:, :count]
-            distance = pick(distances, site)
-        else:
-            site = smallest(distances, count)
-            site, distance = nearest_first(site, pick(distances, site))
+        if len(self.points) > 3 * count:
+            site, horizon = smallest(distances, count)
+            return Listing(*nearest_first(site, pick(distances, site)), horizon)
+        site = distances.argsort(axis=1)[:, :count]
+        distance = pick(distances, site)
         return Listing(site, distance, distance[:, -1])
 
 
@@ -72,4 +71,5 @@ def _call_on_pairs(function: DistanceFunction, queries: Floats, points: Floats) 
             f"The metric function returned {distances[a, b]} for {queries[a]} and {points[b]}. "
             "It must return a finite distance of 0 or more."
         )
+    distances[(queries[:, None] == points).all(axis=2)] = 0  # whatever the function's rounding
     return distances

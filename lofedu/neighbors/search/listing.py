@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lofedu.data.arrays import Floats, Ints
 
 GROUP = 8
+SHORT_ROW = 1024
 
 
 class Listing(NamedTuple):
@@ -40,24 +41,40 @@ def pick(values: NDArray[Any], columns: Ints) -> NDArray[Any]:
     return values.take(columns + starts, mode="clip")
 
 
-def smallest(values: NDArray[Any], count: int) -> Ints:
-    """The columns of each row's `count` smallest values, the largest of them last.
+def smallest(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
+    """The columns of each row's `count` smallest values, and a floor under all its other values.
 
-    A long row is folded into groups first: the smallest values can only lie in the `count`
-    groups with the smallest minima, and taking minima is far quicker than selecting.
+    A long row is folded into groups first: the smallest values lie in the `count` groups with
+    the smallest minima, and taking minima is far quicker than selecting.
     """
     rows, width = values.shape
-    if width % GROUP or width < 2 * GROUP * count:
-        return values.argpartition(count - 1, axis=1)[:, :count]
-    groups = smallest(values.reshape(rows, GROUP, -1).min(axis=1), count)
+    if width % GROUP or width <= max(SHORT_ROW, 2 * GROUP * count):
+        return _select(values, count)
+    groups, floor_of_groups = smallest(values.reshape(rows, GROUP, -1).min(axis=1), count)
     members = np.tile(groups, GROUP) + np.arange(0, width, width // GROUP).repeat(count)
-    return pick(members, smallest(pick(values, members), count))
+    chosen, floor = _select(pick(values, members), count)
+    return pick(members, chosen), np.minimum(floor, floor_of_groups)
+
+
+def _select(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
+    """Several times quicker than argpartition: each value carries its column in its last bits.
+
+    Floats of 0 or more are ordered like their bits, and clearing bits can only lower the floor.
+    """
+    width = values.shape[1]
+    column_bits = (1 << (width - 1).bit_length()) - 1
+    keys = values.view(f"i{values.itemsize}") & ~column_bits
+    keys |= np.arange(width, dtype=keys.dtype)
+    keys.partition(count, axis=1)
+    floor = (keys[:, count] & ~column_bits).view(values.dtype)
+    columns = np.bitwise_and(keys[:, :count], column_bits, dtype=np.intp)
+    return columns, np.maximum(floor, 0, dtype=float)
 
 
 def foldable(width: int) -> int:
-    """The next width that `smallest` can fold as often as pays."""
+    """The next width that `smallest` can fold until the rows are short."""
     step = 1
-    while step * GROUP * 48 <= width:
+    while width > step * SHORT_ROW:
         step *= GROUP
     return width + -width % step
 

@@ -7,7 +7,7 @@ The product only picks candidates. It gives, for centered points q and x with d 
 which never exceeds ‖q - x‖². With S = ‖q‖² + ‖x‖², the d + 2 terms of that sum add up to at most
 2 S in size. Rounding the inputs therefore costs at most 2 eps · S, summing in any order at most
 (d + 2) · eps · S, and centering and the norms in float64 at most (d / 2 + 3) · eps · S more.
-`tiny` covers underflow. So every site left out is at least √(largest listed bound) away: that is
+`tiny` covers underflow. So no site left out is nearer than the root of its bound, which gives
 the horizon. The listed sites get their distances from coordinate differences.
 """
 
@@ -20,21 +20,21 @@ from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats
 from lofedu.neighbors.metrics import Metric, length
-from lofedu.neighbors.search.exhaustive import ExhaustiveSearch
+from lofedu.neighbors.search.exhaustive import ExhaustiveSearch, is_class_sized
 from lofedu.neighbors.search.listing import (
     Listing,
     foldable,
     in_chunks,
     nearest_first,
-    pick,
     smallest,
 )
 
+CACHED_CELLS = 2**16
 FAR = 1e12  # in units of the data's own size; beyond it a query could overflow float32
 
 
 def product_cost(sites: int, columns: int) -> float:
-    return 1.3 + columns * 0.02 + sites * (0.00018 + columns * 0.0000145)
+    return 1 + columns * 0.012 + sites * (0.00022 + columns * 0.0000145)
 
 
 class ProductSearch:
@@ -50,7 +50,9 @@ class ProductSearch:
         sites, columns = self.points.shape
         if 3 * count > sites or np.abs(queries - self._center).max() > FAR * self._unit:
             return ExhaustiveSearch(self.points, Metric("euclidean")).nearest(queries, count)
-        size = min(max(2**20 // sites, 16, columns), 2**22 // (count * columns), 2**25 // sites)
+        size = min(max(2**20 // sites, 16, columns), 256, 2**25 // sites)
+        if is_class_sized(self.points):
+            size = 2**18 // self._coarse.size  # too small a product for BLAS to start threads
         return in_chunks(lambda chunk: self._nearest(chunk, count), queries, size)
 
     def _nearest(self, queries: Floats, count: int) -> Listing:
@@ -65,12 +67,15 @@ class ProductSearch:
 
     def _list(self, queries: Floats, count: int, site_factors: NDArray[Any]) -> Listing:
         bounds = self._query_factors(queries, site_factors.dtype) @ site_factors
-        site = smallest(bounds, count)
-        last_bound = pick(bounds, site[:, -1:])[:, 0].astype(float)
-        differences = self.points.take(site, axis=0)
-        differences -= queries[:, None]
-        horizon = np.sqrt(np.maximum(last_bound, 0)) * self._unit
-        return Listing(*nearest_first(site, length(differences, 2)), horizon)
+        site, floor = smallest(bounds, count)
+        distance = np.empty(site.shape)
+        step = max(CACHED_CELLS // queries.size, 1)
+        for first in range(0, count, step):
+            ranks = slice(first, first + step)
+            differences = self.points.take(site.T[ranks], axis=0, mode="clip")
+            differences -= queries
+            distance.T[ranks] = length(differences, 2)
+        return Listing(*nearest_first(site, distance), np.sqrt(floor) * self._unit)
 
     @cached_property
     def _fine(self) -> NDArray[Any]:
