@@ -16,6 +16,7 @@ from lofedu.views.document import (
 )
 from lofedu.views.escape import for_latex
 
+ROWS_ON_ONE_PAGE = 25
 PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,booktabs,longtable,parskip}
@@ -56,9 +57,9 @@ def _side(side: str | Quotient) -> str:
 
 def _grid(grid: Grid) -> str:
     header, *rows = (" & ".join(map(_cell, row)) + r" \\" for row in (grid.header, *grid.rows))
-    start = rf"\begin{{longtable}}[l]{{{grid.align}}}"
-    lines = [start, r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-    return "\n".join([*lines, r"\end{longtable}"])
+    kind = "tabular" if len(rows) <= ROWS_ON_ONE_PAGE else "longtable"
+    lines = [rf"\begin{{{kind}}}{{{grid.align}}}", r"\toprule", header, r"\midrule", *rows]
+    return "\n".join([*lines, r"\bottomrule", rf"\end{{{kind}}}\medskip"])
 
 
 def _cell(cell: Cell) -> str:

@@ -34,7 +34,7 @@ def suits_fractions(point: Point) -> bool:
     pairs = point.pairs
     if not all((lengths % 1 == 0).all() for lengths in (pairs.distance, pairs.k_distance)):
         return False
-    fractions = map(as_fraction, (*np.unique(pairs.lrd).tolist(), point.lrd, point.lof))
+    fractions = map(as_fraction, (*np.unique(pairs.lrd).tolist(), point.lrd))
     return all(exact is not None and exact.denominator <= 1000 for exact in fractions)
 
 
