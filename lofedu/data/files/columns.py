@@ -54,6 +54,14 @@ class Column:
             return [str(cell) for cell in self.cells.tolist()]
         return ["" if c == "nan" else c.removesuffix(".0") for c in self.cells.astype(str).tolist()]
 
+    def plain_texts(self) -> list[str]:
+        """The same, but 1.234,5 becomes 1234.5."""
+        texts = self.texts()
+        if self.cells.dtype == TEXT:
+            for row in (self.is_number & (np.strings.find(self.cells, ",") >= 0)).nonzero()[0]:
+                texts[row] = repr(float(self.values[row])).removesuffix(".0")
+        return texts
+
     def fault(self, row: int) -> str:
         cell = str(self.cells[row])
         if not cell or (self.cells.dtype.kind == "f" and self.is_missing[row]):
@@ -78,9 +86,11 @@ def columns_of_sheet(sheet: Sheet, layout: Layout, decimal: str | None) -> tuple
 def columns_of_frame(frame: Any, decimal: str | None) -> list[Column]:
     """From a pandas or polars frame, or a 2-D array."""
     if isinstance(frame, np.ndarray):
-        return [_numeric(at, cells) for at, cells in enumerate(frame.T)]
-    series = [s for _, s in frame.items()] if hasattr(frame, "items") else frame.get_columns()
-    cells = dict(zip(_distinct(list(frame.columns)), map(_cells_of, series), strict=True))
+        names, series = list[Hashable](range(frame.shape[1])), list(frame.T)
+    else:
+        names = _distinct(list(frame.columns))
+        series = [s for _, s in frame.items()] if hasattr(frame, "items") else frame.get_columns()
+    cells = dict(zip(names, map(_cells_of, series), strict=True))
     texts = {name: own for name, own in cells.items() if own.dtype == TEXT}
     parsed, _ = _parse(texts, np.arange(len(frame)), decimal, False, False)
     return [
@@ -99,10 +109,10 @@ def _numeric(name: Hashable, cells: NDArray[Any]) -> Column:
 
 
 def _cells_of(series: Any) -> NDArray[Any]:
-    cells: NDArray[Any] = series.to_numpy()
+    cells: NDArray[Any] = series if isinstance(series, np.ndarray) else series.to_numpy()
     if cells.dtype.kind in "iuf":
-        return cells
-    texts = (str(cell).strip() for cell in series.to_list())
+        return cells.copy()
+    texts = (str(cell).strip() for cell in cells)
     return np.array(["" if t in ("None", "nan", "<NA>", "NaT") else t for t in texts], TEXT)
 
 

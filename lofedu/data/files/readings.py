@@ -99,23 +99,28 @@ def read_data(
         return data
     if isinstance(data, str | PathLike):
         return read_table(data, id, columns, **options)
-    decimal = options.pop("decimal", None)
+    decimal, is_matrix = options.pop("decimal", None), options.pop("is_matrix", False)
     if given := [name for name, value in options.items() if value is not None]:
         raise InputError(f"{given[0]}= applies only to a file. Leave it out, or give a path.")
     if hasattr(data, "to_frame") and len(getattr(data, "shape", ())) == 1:
         data = data.to_frame()
     is_array = type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "iuf"
-    if isinstance(data, Table) or not (is_array or hasattr(data, "columns")) or 0 in data.shape:
-        table = as_table(data)
-        found = [Column(n, v, v) for n, v in zip(table.columns, table.values.T, strict=True)]
-        columns = [n for n in table.columns if n != id] if columns is None else columns
-        return _read(found, range(len(table)), table.labels, {}, id, columns)
-    limits.check_shape(*data.shape)
-    numbers = range(len(data))
-    index = data.index.tolist() if hasattr(data, "index") else numbers
-    is_default = index == numbers or index == list(numbers)
-    labels = None if is_default else roles.labels_from(index, numbers)
-    return _read(columns_of_frame(data, decimal), numbers, labels, {}, id, columns)
+    if (is_array or hasattr(data, "dtypes")) and 0 not in data.shape and not is_matrix:
+        limits.check_shape(*data.shape)
+        found = columns_of_frame(data, decimal)
+        return _read(found, range(len(data)), frame_labels(data), {}, id, columns)
+    table = as_table(data, is_matrix=is_matrix)
+    found = [Column(n, v, v) for n, v in zip(table.columns, table.values.T, strict=True)]
+    if id is None and columns is None:
+        return Reading(table, {}, [], found, np.arange(len(table)), range(len(table)))
+    return _read(found, range(len(table)), table.labels, {}, id, columns)
+
+
+def frame_labels(frame: Any) -> Names | None:
+    """A pandas index, unless it merely counts from 0."""
+    numbers = range(frame.shape[0])
+    index = frame.index.tolist() if hasattr(frame, "index") else list(numbers)
+    return None if index == list(numbers) else roles.labels_from(index, numbers)
 
 
 def _read(

@@ -22,6 +22,7 @@ from lofedu.data.files.numerals import TEXT, Texts
 
 MAX_TEXT_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 150_000_000
+STANDARD_INPUT = "standard input"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 SEPARATORS = "\t;|,"  # a comma comes last, as it may also be the decimal mark
 
@@ -38,6 +39,11 @@ class Source:
     header_row: int | None = None
     decimal: str | None = None
 
+    @property
+    def argument(self) -> str:
+        """The name as a command takes it."""
+        return "-" if self.name == STANDARD_INPUT else self.name
+
 
 class Sheet(NamedTuple):
     source: Source
@@ -46,7 +52,7 @@ class Sheet(NamedTuple):
 
 
 def load_sheet(path: str | os.PathLike[str], sheet: str | None, encoding: str | None) -> Sheet:
-    name = "standard input" if path == "-" else Path(path).name
+    name = STANDARD_INPUT if path == "-" else Path(path).name
     content = _content(path, name)
     source = Source(name, hashlib.sha256(content).hexdigest())
     if content.startswith(WORKBOOK_SIGNATURES):

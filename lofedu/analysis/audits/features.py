@@ -1,0 +1,99 @@
+"""Which columns set a row apart from its neighbors."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from lofedu.data.arrays import Floats, Ints
+from lofedu.data.table import Table
+from lofedu.lof.traces import Trace
+
+USUAL_PERCENTILES = (1, 99)
+USUAL_DEVIATIONS = 3
+
+
+class Feature(NamedTuple):
+    name: Hashable
+    value: float
+    typical: float  # the neighbors' median
+    share: float  # of the distance to the neighbors, not of LOF
+    rescored: float | None = None  # LOF with this column at `typical`, for the leading columns
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """Shares come from the trace's distances; values come from the tables, in original units."""
+
+    trace: Trace
+    table: Table
+    reference: Table
+
+    def features(self, row: int, most: int | None = None) -> list[Feature]:
+        """Largest share first. There are none if the metric has no columns."""
+        if not self.trace.metric.has_coordinates:
+            return []
+        rows, copies = self.neighbors(row)
+        shares = self._shares(row, rows, copies)
+        return [
+            Feature(
+                self.table.columns[column],
+                float(self.table.values[row, column]),
+                _median(self.reference.values[rows, column], copies),
+                float(shares[column]),
+            )
+            for column in np.argsort(-shares, kind="stable")[:most].tolist()
+        ]
+
+    def neighbors(self, row: int) -> tuple[Ints, Ints]:
+        """One row for each group of identical neighbors, and the size of that group."""
+        N = self.trace.neighborhoods
+        pairs = N.pairs_of(self.trace.sites.of_row[row])
+        rows = self._row_at_site[N.neighbor[pairs]]
+        return rows, np.ones_like(rows) if N.copies is None else N.copies[pairs]
+
+    def is_ordinary_by_column(self, row: int) -> bool:
+        """Whether a check of one column at a time would find nothing in this row."""
+        low, high = self._usual_range
+        return bool(((low <= self.table.values[row]) & (self.table.values[row] <= high)).all())
+
+    def _shares(self, row: int, rows: Ints, copies: Ints) -> Floats:
+        """Each column's part of the sum of |difference|^p over all neighbors."""
+        place, p = self.trace.index.space.place, self.trace.metric.p
+        own = place(replace(self.trace.table, values=self.trace.data[[row]]))
+        gaps = np.abs(
+            place(replace(self.trace.table, values=self.trace.reference.data[rows])) - own
+        )
+        if not gaps.any():
+            return np.zeros(gaps.shape[1])
+        gaps /= gaps.max()
+        terms = gaps * (gaps == gaps.max(axis=1, keepdims=True)) if p == inf else gaps**p
+        totals: Floats = copies @ terms
+        return totals / float(totals.sum())
+
+    @cached_property
+    def _row_at_site(self) -> Ints:
+        sites = self.trace.reference.sites
+        rows = np.empty(len(sites), dtype=np.intp)
+        rows[sites.of_row] = np.arange(len(sites.of_row))
+        return rows
+
+    @cached_property
+    def _usual_range(self) -> tuple[Floats, Floats]:
+        values = self.reference.values
+        low, high = np.percentile(values, USUAL_PERCENTILES, axis=0)
+        mean = np.clip(values.mean(axis=0), values.min(axis=0), values.max(axis=0))
+        reach = USUAL_DEVIATIONS * values.std(axis=0)
+        return np.maximum(low, mean - reach), np.minimum(high, mean + reach)
+
+
+def _median(values: Floats, copies: Ints) -> float:
+    order = values.argsort()
+    ends = copies[order].cumsum()
+    low, high = values[order[ends.searchsorted([(ends[-1] + 1) // 2, ends[-1] // 2 + 1])]]
+    return float(
+        low if low == high else f"{(low + high) / 2:.15g}"
+    )  # 1.615, not 1.6150000000000002

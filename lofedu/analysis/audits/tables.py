@@ -1,0 +1,95 @@
+"""Audit a file, frame or array."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lofedu.analysis.audits.results import Audit
+from lofedu.analysis.verdict import decide, is_above
+from lofedu.data.arrays import read_only
+from lofedu.data.convert import as_new_rows, as_table
+from lofedu.data.errors import InputError
+from lofedu.data.files import Reading, read_data
+from lofedu.lof.traces import trace
+from lofedu.neighbors.metrics import DistanceFunction, as_metric
+
+USUAL_K = 20
+
+
+def audit(
+    data: Any,
+    k: int | None = None,
+    cutoff: float | None = None,
+    contamination: float | None = None,
+    scale: str | None = "standard",
+    id: Hashable | None = None,
+    columns: Iterable[Hashable] | None = None,
+    *,
+    against: Any = None,
+    metric: str | DistanceFunction = "euclidean",
+    p: float | None = None,
+    **file_options: Any,
+) -> Audit:
+    """Score every row, flag the outliers, and keep what it takes to explain each one.
+
+    data:          the path of a CSV, TSV or xlsx file, a pandas or polars frame, or an array.
+    k:             by default 20, or a third of the rows of a small table.
+    cutoff:        flag the scores above this; 1.5 by default.
+    contamination: instead, flag this share of the rows, such as 0.05.
+    scale, metric, p: as in `trace`.
+    id, columns:   the column that names the rows, and the measurements. Both are found by default.
+    against:       reference data. It alone supplies the neighbors, the scaling and the cutoff.
+    file_options:  sheet, encoding, decimal and header_row, as in `read_table`.
+    """
+    decide(np.ones(2), cutoff, contamination)  # a bad setting should not wait for the search
+    distance = as_metric(metric, p)
+    if distance.name == "precomputed":
+        scale, file_options["is_matrix"] = None, True
+    reference = read_data(data if against is None else against, id, columns, **file_options)
+    _check_enough_rows(reference)
+    reading = reference if against is None else _read_like(data, reference, id, file_options)
+    k = default_k(len(reference.table)) if k is None else k
+    scored = trace(reference.table, k, distance, scale)
+    verdict = decide(scored.lof, cutoff, contamination)
+    if against is not None:
+        scored = scored.score_new(reading.table)
+        verdict = replace(verdict, is_flagged=read_only(is_above(scored.lof, verdict.cutoff)))
+    paths = [path for path in (data, against) if isinstance(path, str | PathLike)]
+    inputs = tuple(path if path == "-" else Path(path).resolve() for path in paths)
+    origin = "contamination" if contamination else "default" if cutoff is None else "given"
+    return Audit(reading, reference, scored, scored, verdict, origin, inputs=inputs)
+
+
+def default_k(rows: int) -> int:
+    return min(USUAL_K, max(rows // 3, 1))
+
+
+def _check_enough_rows(reading: Reading) -> None:
+    if len(reading.table) < 2 and reading.not_scored:
+        label, reason, _ = reading.not_scored[0]
+        raise InputError(
+            f"Only one row can be scored, and it has no neighbors. In row {label}, {reason}. "
+            "Correct the cells, or choose complete columns with --columns (columns= in Python)."
+        )
+
+
+def _read_like(data: Any, reference: Reading, id: Hashable | None, options: Any) -> Reading:
+    """New rows take the reference's columns: by name where both have names, else by position."""
+    names = reference.table.columns
+    if options.get("is_matrix"):
+        raise InputError("A precomputed matrix cannot be audited against another. Give the rows.")
+    if not isinstance(data, str | PathLike) and not hasattr(data, "columns"):
+        if np.ndim(data) == 2 and np.shape(data)[1] == len(reference.columns):
+            data = data if isinstance(data, np.ndarray) else as_table(data)
+            wanted = [at for at, column in enumerate(reference.columns) if column.name in names]
+            reading = read_data(data, None, wanted)
+            order = tuple(reference.columns[at].name for at in wanted)
+            table = as_new_rows(replace(reading.table, columns=order), None, reference.table)
+            return replace(reading, table=table)
+        data = as_new_rows(data, None, reference.table)
+    reading = read_data(data, id, names, **options)
+    return replace(reading, table=replace(reading.table, columns=names))
