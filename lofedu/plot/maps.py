@@ -17,7 +17,7 @@ from lofedu.lof.traces import Trace
 from lofedu.neighbors.sites import Sites
 from lofedu.plot.labels import Labels
 from lofedu.plot.marks import FEW_ROWS, Chosen, chosen_rows, crowd, dot_area, dots
-from lofedu.plot.plane import Columns, Plane, window, worth_drawing
+from lofedu.plot.plane import Columns, Plane, worth_drawing
 from lofedu.plot.style import (
     BLUE,
     GRAY,
@@ -43,6 +43,7 @@ def points(
     *,
     names: Chosen | None = None,
     score_name: str = "score",
+    limits: tuple[float, float] | None = None,
     title: str = "",
     columns: Columns = None,
     stretch: bool = False,
@@ -52,6 +53,7 @@ def points(
 
     score:   one number per row, shown by color and size.
     names:   the labels of the rows to name. By default all of a few rows, or none of many.
+    limits:  the scores at the two ends of the color scale, to share one between panels.
     stretch: let each axis fill the frame, so that distances on the page are no longer true.
     """
     table = data.table if isinstance(data, Trace) else as_table(data)
@@ -67,7 +69,7 @@ def points(
     if values is None:
         crowd(ax, places, BLUE)
     else:
-        _color_by(ax, places, values, score_name)
+        _color_by(ax, places, values, score_name, limits or (values.min(), values.max()))
     if names is not None:
         dots(ax, places[named], "none", s=130, edgecolors=INK, linewidths=0.9)
     for row in named:
@@ -186,11 +188,14 @@ def _checked_score(score: ArrayLike, rows: int) -> Floats:
     return values.astype(float)
 
 
-def _color_by(ax: Axes, places: Floats, score: Floats, name: str) -> None:
+def _color_by(
+    ax: Axes, places: Floats, score: Floats, name: str, limits: tuple[float, float]
+) -> None:
     rows = worth_drawing(ax, places, score)
-    share = (score[rows] - score.min()) / (np.ptp(score) or 1)
+    low, high = limits
+    share = ((score[rows] - low) / (high - low or 1)).clip(0, 1)
     area = dot_area(len(rows)) * (1 + 1.5 * share) + 25 * share
-    colors = {"c": score[rows], "cmap": "viridis_r", "vmin": score.min(), "vmax": score.max()}
+    colors = {"c": score[rows], "cmap": "viridis_r", "vmin": low, "vmax": high}
     edge = 0.25 if len(rows) <= 1_000 else 0
     marks = dots(ax, places[rows], None, s=area, edgecolors=INK, linewidths=edge, **colors)
     _color_bar(ax, marks, name)
@@ -215,10 +220,8 @@ def _rings(ax: Axes, places: Floats, lof: Floats, rows: Any, color: str, **style
 
 
 def _shade(ax: Axes, plane: Plane, known: Trace, cutoff: float) -> None:
-    corner, size = window(ax)
-    steps = np.linspace(0, 1, 40 if known.metric.function else 150)  # a Python metric is slow
-    x, y = np.meshgrid(corner[0] + size[0] * steps, corner[1] + size[1] * steps)
-    grid = plane.rows_at(np.column_stack([x.ravel(), y.ravel()]), np.median(known.data, axis=0))
+    steps = 40 if known.metric.function else 150  # a metric written in Python is slow
+    x, y, grid = plane.grid(ax, steps, through=np.median(known.data, axis=0))
     lof = known.score_new(grid).lof.reshape(x.shape)
     levels = [(1 + cutoff) / 2 if cutoff > 1 else cutoff / 2, cutoff, 2 * cutoff, 4 * cutoff]
     shades = ax.contourf(x, y, lof, levels, colors=SHADES, extend="both", zorder=0)

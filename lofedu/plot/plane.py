@@ -1,6 +1,6 @@
 """Rows as places on the page: two columns in their own units, or a projection of many."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -37,11 +37,11 @@ class Plane:
     def of_table(cls, table: Table, divisors: Floats, columns: Columns) -> "Plane":
         if columns is None and len(table.columns) > 2:
             return cls._projection(table.values, divisors)
-        if columns is not None and (isinstance(columns, str) or len(set(columns)) != 2):
+        if columns is not None and not _is_pair(columns):
             raise InputError(f"columns={columns!r} is no pair. Name two different columns.")
         chosen = [table.column_of(name) for name in (table.columns if columns is None else columns)]
         basis, units, names = np.zeros((len(divisors), 2)), np.ones(2), ["", ""]
-        for axis, column in enumerate(dict.fromkeys(chosen)):
+        for axis, column in enumerate(chosen):
             name = table.columns[column]
             basis[column, axis], units[axis] = 1, divisors[column]
             names[axis] = f"column {name}" if isinstance(name, int) else shown(name)
@@ -69,9 +69,11 @@ class Plane:
     def place(self, rows: Floats) -> Floats:
         return rows @ (self.basis / self.divisors[:, None] * self.units)
 
-    def rows_at(self, places: Floats, through: Floats) -> Floats:
-        """The rows at these places that match the row `through` in all that the page hides."""
-        return through + (places - self.place(through)) / self.units @ self.basis.T * self.divisors
+    def grid(self, ax: Axes, steps: int, through: Floats) -> tuple[Floats, Floats, Floats]:
+        """x, y and rows that cover the frame, and match `through` in all that the page hides."""
+        x, y = np.meshgrid(np.linspace(*ax.get_xlim(), steps), np.linspace(*ax.get_ylim(), steps))
+        offsets = np.column_stack([x.ravel(), y.ravel()]) - self.place(through)
+        return x, y, through + offsets / self.units @ self.basis.T * self.divisors
 
     def ball(self, center: Floats, radius: float, metric: Metric) -> Floats:
         """The outline of all that lies within `radius` of a row. Empty if it has no known shape."""
@@ -110,6 +112,11 @@ class Plane:
             ax.set_yticks([])
 
 
+def _is_pair(columns: Sequence[Hashable]) -> bool:
+    is_list = isinstance(columns, Collection) and not isinstance(columns, str)
+    return is_list and len(columns) == len(set(columns)) == 2
+
+
 def _farthest_in_unit_ball(directions: Floats, p: float) -> Floats:
     """The points of the Minkowski ball that reach farthest in each direction: its outline."""
     shares = np.abs(directions) / length(directions, inf)[:, None]
@@ -117,18 +124,12 @@ def _farthest_in_unit_ball(directions: Floats, p: float) -> Floats:
     return np.asarray(farthest / length(farthest, p)[:, None])
 
 
-def window(ax: Axes) -> tuple[Floats, Floats]:
-    """The lower left corner of the frame, and its width and height."""
-    return np.array(ax.viewLim.min), np.array(ax.viewLim.size)
-
-
 def worth_drawing(ax: Axes, places: Floats, score: Floats | None = None) -> Ints:
     """The rows to draw, highest score last. Of very many, one stands for each speck of the page."""
     rows = np.arange(len(places)) if score is None else score.argsort(kind="stable")
     if len(rows) <= MOST_DOTS:
         return rows
-    corner, size = window(ax)
-    cell = np.floor((places[rows] - corner) / size * CELLS)
+    cell = np.floor((places[rows] - ax.viewLim.min) / ax.viewLim.size * CELLS)
     in_frame = np.flatnonzero(((cell >= 0) & (cell < CELLS)).all(axis=1))
     last = np.full(CELLS**2, -1)
     np.maximum.at(last, (cell[in_frame] @ (CELLS, 1)).astype(int), in_frame)
