@@ -71,8 +71,9 @@ def test_ctrl_c_drops_the_blocks_that_have_not_begun():
             signal.raise_signal(signal.SIGINT)
         return np.sort(np.random.default_rng(block).random(100_000))
 
-    with pytest.raises(KeyboardInterrupt):
-        blocks.run_blocks(work, range(2000), "Working", in_threads=True)
+    running = blocks.run_blocks(work, range(2000), "Working", in_threads=True)
+    with pytest.raises(KeyboardInterrupt), running as results:
+        list(results)
     assert len(begun) < 1000
 
 

@@ -81,7 +81,8 @@ def _scores(index: NeighborIndex, ks: tuple[int, ...], new: Table | None) -> Flo
         return calculate(of_new(k), record).lof if of_new else record.lof[index.sites.of_row]
 
     is_long = len(index.sites) * max(ks) > PAIRS_FOR_THREADS
-    return np.array(run_blocks(scores_at, ks, "Scoring each k", in_threads=is_long))
+    with run_blocks(scores_at, ks, "Scoring each k", in_threads=is_long) as scores:
+        return np.array(list(scores))
 
 
 def _checked_ks(ks: Iterable[int], rows: int) -> tuple[int, ...]:

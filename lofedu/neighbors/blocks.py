@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -14,18 +15,20 @@ SECONDS_BEFORE_PROGRESS = 2
 BLOCKS_FOR_PROGRESS = 20
 
 
+@contextmanager
 def run_blocks(
     work: Callable[[Block], Result], blocks: Sequence[Block], title: str, *, in_threads: bool
-) -> list[Result]:
-    """The results in order. An error or Ctrl-C waits only for the blocks under way."""
+) -> Iterator[Iterable[Result]]:
+    """Gives the results in order, as they come. An error or Ctrl-C waits only for the blocks under way."""
     if not in_threads or CORES == 1 or len(blocks) == 1:
-        return list(_with_progress(map(work, blocks), len(blocks), title))
+        yield _with_progress(map(work, blocks), len(blocks), title)
+        return
     from concurrent.futures import ThreadPoolExecutor
 
     with one_blas_thread():
         pool = ThreadPoolExecutor(CORES)
         try:
-            return list(_with_progress(pool.map(work, blocks), len(blocks), title))
+            yield _with_progress(pool.map(work, blocks), len(blocks), title)
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -1,6 +1,8 @@
 """Find neighborhoods: list the nearest sites, and list more until no tie can be missing."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
@@ -50,20 +52,14 @@ class Finder:
             return self._find(queries, count)
         if total > 2 * CLASS_SIZE and has_coordinates:
             count = self._count_for_ties(queries, count)
-        pairs = []
-
-        def work(block: Queries) -> Neighborhoods:
-            found = self._find(block, count)
-            pairs.append(len(found.neighbor))
-            limits.check_tied_pairs(sum(pairs))
-            return found
-
         in_threads = self.space.metric.function is None and total * self.search.cost > 800
         most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / self.search.cost)
         blocks = queries.split(min(most, ceil(total / CORES)) if in_threads else most)
-        return Neighborhoods.join(
-            run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads)
-        )
+        if len(blocks) == 1 and not in_threads:
+            return self._find(queries, count)
+        work = partial(self._find, count=count)
+        with run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads) as parts:
+            return Neighborhoods.join(parts, room=total * min(count, len(self.sites)))
 
     def _count_for_ties(self, queries: Queries, count: int) -> int:
         """A sample tells how many sites to list at first, and whether there are too many ties."""
@@ -84,11 +80,12 @@ class Finder:
         if count == len(self.sites) or is_sure.all():
             return found
         again = (~is_sure).nonzero()[0]
-        count *= 2 if count < 4 * self.k else 8
-        blocks = queries.part(again).split(4 * PAIRS_PER_BLOCK / min(count, len(self.sites)))
+        count = min(count * (2 if count < 4 * self.k else 8), len(self.sites))
+        blocks = queries.part(again).split(4 * PAIRS_PER_BLOCK / count)
         order = np.arange(len(found))
         order[again] = len(found) + np.arange(len(again))
-        return Neighborhoods.join([found, *(self._find(b, count) for b in blocks)]).select(order)
+        parts = chain([found], (self._find(block, count) for block in blocks))
+        return Neighborhoods.join(parts, len(found.neighbor) + len(again) * count).select(order)
 
     def _other_rows(self, queries: Queries, site: Ints, distance: Floats) -> Neighborhoods:
         """A row is not its own neighbor, but its copies are. Within the slack is distance 0."""

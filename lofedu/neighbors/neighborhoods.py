@@ -1,9 +1,12 @@
 """N(A) for every site A, ties included, stored as one long list of (A, B) pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from lofedu.data import limits
 from lofedu.data.arrays import Array, Bools, Floats, Ints
 from lofedu.neighbors.sites import runs
 
@@ -118,15 +121,30 @@ class Neighborhoods:
         return cls(k, np.full(sites, k), neighbor.ravel(), distance.ravel(), copies, gap)
 
     @classmethod
-    def join(cls, parts: Sequence["Neighborhoods"]) -> "Neighborhoods":
-        if len(parts) == 1:
-            return parts[0]
-        copies = [part.copies for part in parts if part.copies is not None]
-        return cls(
-            parts[0].k,
-            np.concatenate([part.width for part in parts]),
-            np.concatenate([part.neighbor for part in parts]),
-            np.concatenate([part.distance for part in parts]),
-            np.concatenate(copies) if copies else None,
-            np.concatenate([part.gap for part in parts]),
-        )
+    def join(cls, parts: Iterable["Neighborhoods"], room: int) -> "Neighborhoods":
+        """Each part is copied as it comes, so its memory is free for the next.
+
+        `room` is the number of pairs expected; more is taken if they do not fit.
+        """
+        widths, gaps, end = [], [], 0
+        joined: list[NDArray[Any]] = []
+        for part in parts:
+            arrays = [a for a in (part.neighbor, part.distance, part.copies) if a is not None]
+            start, end = end, end + len(part.neighbor)
+            limits.check_tied_pairs(end)
+            if not joined or end > room:
+                room = room if end <= room else 2 * end
+                joined = [_with_room(array[:start], room) for array in joined or arrays]
+            for whole, array in zip(joined, arrays, strict=True):
+                whole[start:end] = array
+            widths.append(part.width)
+            gaps.append(part.gap)
+        neighbor, distance, *copies = (whole[:end] for whole in joined)
+        width, gap = np.concatenate(widths), np.concatenate(gaps)
+        return cls(part.k, width, neighbor, distance, copies[0] if copies else None, gap)
+
+
+def _with_room(array: NDArray[Any], room: int) -> NDArray[Any]:
+    roomy = np.empty(room, array.dtype)  # pages that stay unwritten take no memory
+    roomy[: len(array)] = array
+    return roomy

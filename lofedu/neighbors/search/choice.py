@@ -29,7 +29,7 @@ def choose_search(points: Floats, metric: Metric) -> Search:
 
 
 def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
-    sites, columns = exhaustive.points.shape
+    sites, columns = len(exhaustive.points), len(exhaustive.points.T)
     if columns <= FEW_COLUMNS:
         return 0.6 * columns
     if sites < 4000 and exhaustive.metric.p == 2:

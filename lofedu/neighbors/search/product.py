@@ -105,4 +105,6 @@ def _shrunk_squares(centered: Floats, dtype: Any) -> Floats:
     kind, terms = np.finfo(dtype), centered.shape[1] + 4
     margin, tiny = 2 * terms * float(kind.eps), 4 * terms * float(kind.smallest_normal)
     squares: Floats = np.einsum("ij,ij->i", centered, centered)
-    return squares * (1 - margin) - tiny
+    squares *= 1 - margin
+    squares -= tiny
+    return squares
