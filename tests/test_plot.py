@@ -100,7 +100,7 @@ def test_the_six_steps_carry_the_traces_values_and_compute_no_lof(monkeypatch):
         "k-dist(D) = 3",
         "RD = max(neighbor's k-dist, distance)",
         "LRD(D) = 1 / 3 = 0.333",
-        "neighbor's LRD / LRD(D)",
+        "neighbor's LRD / own = 2",
         "LOF(D) = mean of the ratios = 2",
     ]
     assert [bar.get_width() for bar in panels[4].patches] == pytest.approx([2 / 3, 2 / 3])

@@ -53,7 +53,7 @@ def lof_against_k(
         curve, name = np.column_stack([ks, sweep.lof[order, row]]), shown(sweep.labels[row])
         ax.plot(*curve.T, marker="o" if len(ks) <= 15 else "", markersize=4, label=name, **style)
         Labels.of(ax).avoid(curve)
-        Labels.of(ax).add(name, curve[curve[:, 1].argmax()], style["color"], 2)
+        Labels.of(ax).add(name, curve[curve[:, 1].argmax()], style["color"])
     if ax.dataLim.ymax > WIDE_RANGE * ax.dataLim.ymin:
         ax.set_yscale("log")
         _plain_log_ticks(ax.yaxis)

@@ -76,7 +76,7 @@ def _flags(ax: Axes, plane: Plane, trial: "Trial", name: str) -> None:
         return
     cutoff = trial.cutoff(detector)
     if not plane.hides_columns and not trial.trace.all_identical:
-        x, y, rows = plane.grid(ax, 70, trial.trace.data[0])
+        x, y, rows = plane.grid(ax, 70, trial.trace.data)
         is_inside = cutoff - detector.score_new(rows).reshape(x.shape)
         if is_inside.max() > 0:
             ax.contourf(x, y, is_inside, [0, is_inside.max()], colors=INSIDE, zorder=0)

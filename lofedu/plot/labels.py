@@ -1,5 +1,9 @@
 """Labels that find a free spot beside their point, and stay away where there is none."""
 
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -12,7 +16,15 @@ from lofedu.plot.style import GRAY, INK, SMALL
 
 SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 MOST_LABELS, MOST_AVOIDED = 60, 5_000
+FARTHER = np.array([1, 14, 28])  # points beyond the mark at which to try a label
+LEADER_FROM = 11  # points of distance from which a line leads to the mark
 LEADER = {"arrowstyle": "-", "color": GRAY, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
+
+
+class Spot(NamedTuple):
+    box: Bbox  # in pixels
+    offset: Floats  # in points, from the mark to the middle of the label
+    reach: float  # in points, from the mark to the edge of the label
 
 
 class Labels(Artist):
@@ -39,7 +51,7 @@ class Labels(Artist):
                 (at[0], at[1]),
                 (0, 0),
                 textcoords="offset points",
-                arrowprops=LEADER if clearance > 10 else None,
+                arrowprops=LEADER,
                 bbox={"boxstyle": "round,pad=0.1", "color": "white", "alpha": 0.75, "lw": 0},
             )
             label.set(ha="center", va="center", color=color, fontsize=SMALL, zorder=6)
@@ -53,25 +65,28 @@ class Labels(Artist):
         legend = self.ax.get_legend()
         taken = [legend.get_window_extent(renderer)] if legend else []
         dots = self.ax.transData.transform(self.dots)
+        named = self.ax.transData.transform(np.reshape([t.xy for t, _ in self.labels], (-1, 2)))
         for label, clearance in self.labels:
             label.set(visible=True, position=(0, 0))
             label.update_positions(renderer)
             spots = self._spots(Text.get_window_extent(label, renderer), clearance)
-            free = [(box, offset) for box, offset in spots if self._is_free(box, taken)]
+            free = [spot for spot in spots if self._is_free(spot.box, taken, named)]
             label.set_visible(bool(free))
-            if free:
-                box, offset = min(free, key=lambda spot: spot[0].count_contains(dots))
-                label.set_position(tuple(offset))
-                taken.append(box)
+            if free and label.arrow_patch:
+                best = min(free, key=lambda spot: spot.box.count_contains(dots) + spot.reach / 8)
+                label.set_position(tuple(best.offset))
+                label.arrow_patch.set_visible(best.reach > LEADER_FROM)
+                taken.append(best.box)
 
-    def _spots(self, centered: Bbox, clearance: float) -> list[tuple[Bbox, Floats]]:
-        """The box in pixels and the offset in points, on each side of the mark."""
+    def _spots(self, centered: Bbox, clearance: float) -> Iterator[Spot]:
         pixels = self.ax.figure.dpi / 72
-        outward = SIDES / np.hypot(*SIDES.T)[:, None]
-        offsets = outward * (clearance + 1) + SIDES * centered.size / (2 * pixels)
-        box = centered.padded(1.5 * pixels)
-        return [(box.translated(*offset * pixels), offset) for offset in offsets]
+        box, half = centered.padded(1.5 * pixels), np.divide(centered.size, 2 * pixels)
+        for reach, side in product(clearance + FARTHER, SIDES):
+            offset = side * (reach / np.hypot(*side) + half)
+            yield Spot(box.translated(*offset * pixels), offset, reach)
 
-    def _is_free(self, box: Bbox, taken: list[Bbox]) -> bool:
+    def _is_free(self, box: Bbox, taken: list[Bbox], named: Floats) -> bool:
         is_inside = self.ax.bbox.contains(*box.min) and self.ax.bbox.contains(*box.max)
-        return is_inside and not any(box.overlaps(other) for other in taken)
+        return (
+            is_inside and not box.padded(2).count_contains(named) and not box.count_overlaps(taken)
+        )

@@ -33,7 +33,8 @@ from lofedu.plot.style import (
 )
 from lofedu.views.numbers import decimal
 
-MOST_RINGS, MOST_NAMED = 500, 6
+MANY_ROWS = 500
+MOST_RINGS, MOST_NAMED = 20, 6  # among many rows
 SHADES = ("#C6DBEF", "#E6F0F9", "#FEF0DC", "#FDDDB3", "#FBC488")  # two below the cutoff
 
 
@@ -97,13 +98,15 @@ def scores(
     """
     plane, lof = Plane.of(expect(trace, Trace), columns), trace.lof
     verdict = decide(lof, cutoff, contamination)
-    flagged, top = verdict.is_flagged, np.argsort(-lof, kind="stable")[:MOST_RINGS]
+    flagged, top = verdict.is_flagged, np.argsort(-lof, kind="stable")
+    is_many = len(trace) > MANY_ROWS
+    top = top[:MOST_RINGS] if is_many else top
     notable = top if len(top) <= FEW_ROWS else top[flagged[top]][:MOST_NAMED]
     named = notable.tolist() if names is None else chosen_rows(trace.table, names)
     ax, places = _map_axes(ax, plane), plane.place(trace.data)
     _frame_with_known_rows(ax, plane, trace, places, legend=True, stretch=stretch)
     area = dot_area(len(trace)) * 0.6
-    crowd(ax, places[~flagged], INK if len(trace) <= MOST_RINGS else GRAY, s=area)
+    crowd(ax, places[~flagged], GRAY if is_many else INK, s=area)
     crowd(ax, places[flagged], RED, s=area + 4, marker="D")
     _rings(ax, places, lof, top[~flagged[top]], color=BLUE, linewidths=0.6, alpha=0.7)
     _rings(ax, places, lof, top[flagged[top]], color=RED, linewidths=1.4)
@@ -114,7 +117,7 @@ def scores(
     key = {f"LOF {n}": symbol("o", BLUE, float(_ring_diameter(n)), mfc="none") for n in (1, 2)}
     key[f"above {decimal(verdict.cutoff, 3)}"] = symbol("D", RED, 4.5)
     add_legend(ax, key, handlelength=2.2, borderpad=0.9)
-    rings = f" (rings on the top {MOST_RINGS})" if len(trace) > MOST_RINGS else ""
+    rings = f"\n(rings on the top {MOST_RINGS})" if is_many else ""
     default = f"LOF at k = {trace.k}: {flagged.sum():,} of {len(trace):,} flagged{rings}"
     set_title(ax, default if title is None else title)
     return ax
@@ -132,7 +135,7 @@ def boundary(
     """The LOF that a new point would get at each place, and the line where it meets the cutoff.
 
     new: unseen points to mark, as `score_new` takes or returns them.
-    With more than two columns the map is a slice through the median row.
+    Columns that are not shown take the values of the row that is nearest on the page.
     """
     known = expect(trace, Trace).reference
     if known.metric.name == "precomputed":
@@ -143,7 +146,7 @@ def boundary(
     ax, places = _map_axes(ax, plane), plane.place(known.data)
     everything = places if new is None else np.vstack([places, plane.place(new.data)])
     middle = (everything.min(axis=0) + everything.max(axis=0)) / 2
-    plane.frame(ax, middle + 1.2 * (everything - middle), legend=True)
+    plane.frame(ax, middle + 1.3 * (everything - middle), legend=True)
     _shade(ax, plane, known, limit)
     crowd(ax, places, INK, s=dot_area(len(known)) * 0.6)
     key = {"known": symbol("o", INK, 3), f"LOF = {decimal(limit, 3)}": Line2D([], [], color=RED)}
@@ -151,7 +154,7 @@ def boundary(
         _mark_new(ax, plane, new, limit)
         key |= {"new": symbol("s", BLUE), "new, flagged": symbol("D", RED)}
     add_legend(ax, key)
-    where = ", in a slice through the median" if plane.hides_columns else ""
+    where = "\n(other columns as in the nearest row)" if plane.hides_columns else ""
     set_title(ax, f"LOF of a new point at k = {known.k}{where}")
     return ax
 
@@ -171,7 +174,7 @@ def _frame_with_known_rows(ax: Axes, plane: Plane, data: Any, places: Floats, **
 
 def _count_copies(ax: Axes, rows: Floats, places: Floats) -> None:
     """Identical rows look like one, so in a small scene they carry their number."""
-    if len(rows) <= MOST_RINGS:
+    if len(rows) <= MANY_ROWS:
         sites = Sites.of(rows)
         repeated = np.flatnonzero(sites.copies > 1)
         for site in repeated if len(repeated) <= FEW_ROWS else []:
@@ -221,12 +224,12 @@ def _rings(ax: Axes, places: Floats, lof: Floats, rows: Any, color: str, **style
 
 def _shade(ax: Axes, plane: Plane, known: Trace, cutoff: float) -> None:
     steps = 40 if known.metric.function else 150  # a metric written in Python is slow
-    x, y, grid = plane.grid(ax, steps, through=np.median(known.data, axis=0))
+    x, y, grid = plane.grid(ax, steps, known.data)
     lof = known.score_new(grid).lof.reshape(x.shape)
     levels = [(1 + cutoff) / 2 if cutoff > 1 else cutoff / 2, cutoff, 2 * cutoff, 4 * cutoff]
     shades = ax.contourf(x, y, lof, levels, colors=SHADES, extend="both", zorder=0)
     if lof.min() < cutoff < lof.max():
-        ax.contour(x, y, lof, [cutoff], colors=RED, linewidths=1.5, zorder=1)
+        ax.contour(x, y, lof, [cutoff], colors=RED, linewidths=1.5, zorder=3.5)
     _color_bar(ax, shades, "LOF").set_ticks(levels, labels=[decimal(v, 3) for v in levels])
 
 

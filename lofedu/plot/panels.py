@@ -40,8 +40,9 @@ def step(point: Point, name: str, *, columns: Columns = None, ax: Axes | None = 
         "lof": partial(scores, point.trace, names=[point.label], columns=columns),
     }
     ax = figures[name](ax=ax)
+    span = dict.fromkeys(decimal(ratio, 3) for ratio in np.sort(point.pairs.ratio)[[0, -1]])
     result = {
-        "ratios": f"neighbor's LRD / LRD({label})",
+        "ratios": f"neighbor's LRD / own = {' to '.join(span)}",
         "lof": f"LOF({label}) = mean of the ratios = {decimal(point.lof, 3)}",
     }.get(name, ax.get_title().splitlines()[-1])
     set_title(ax, f"{list(STEPS).index(name) + 1}. {STEPS[name]}\n{result}")

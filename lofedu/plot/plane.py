@@ -6,6 +6,7 @@ from math import inf
 
 import numpy as np
 from matplotlib.axes import Axes
+from scipy.spatial import KDTree
 
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
@@ -69,11 +70,13 @@ class Plane:
     def place(self, rows: Floats) -> Floats:
         return rows @ (self.basis / self.divisors[:, None] * self.units)
 
-    def grid(self, ax: Axes, steps: int, through: Floats) -> tuple[Floats, Floats, Floats]:
-        """x, y and rows that cover the frame, and match `through` in all that the page hides."""
+    def grid(self, ax: Axes, steps: int, rows: Floats) -> tuple[Floats, Floats, Floats]:
+        """x, y and new rows that cover the frame. Hidden columns come from the nearest row."""
         x, y = np.meshgrid(np.linspace(*ax.get_xlim(), steps), np.linspace(*ax.get_ylim(), steps))
-        offsets = np.column_stack([x.ravel(), y.ravel()]) - self.place(through)
-        return x, y, through + offsets / self.units @ self.basis.T * self.divisors
+        places, base = np.column_stack([x.ravel(), y.ravel()]), rows[:1]
+        if self.hides_columns:
+            base = rows[KDTree(self.place(rows) / self.units).query(places / self.units)[1]]
+        return x, y, base + (places - self.place(base)) / self.units @ self.basis.T * self.divisors
 
     def ball(self, center: Floats, radius: float, metric: Metric) -> Floats:
         """The outline of all that lies within `radius` of a row. Empty if it has no known shape."""
