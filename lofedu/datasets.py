@@ -65,9 +65,9 @@ def two_densities(seed: int = 0) -> Scene:
     """A dense and a sparse cluster. P is a local outlier and Q a global one."""
     rng = default_rng(seed)
     return _scene(
-        _named("d", _disc(rng, 20, center=(2, 2.2), radius=0.85))
-        | _named("s", _disc(rng, 18, center=(8.6, 3.9), radius=3.3))
-        | {"P": (3.3, 3.3), "Q": (0.4, 7.6)},
+        _named("d", _disc(rng, 15, center=(1.6, 1.6), radius=1.1))
+        | _named("s", _disc(rng, 11, center=(8.3, 3), radius=3.1))
+        | {"P": (3.1, 3), "Q": (0.5, 5.8)},
         title="Two densities",
         teaches="P is nearer to its neighbors than the sparse points are to theirs, "
         "yet it stands out: LOF is local.",

@@ -17,6 +17,7 @@ from lofedu.data.table import Table
 from lofedu.datasets import Scene
 from lofedu.fronts.playground.palette import UNIT_BALLS
 from lofedu.fronts.playground.plane import as_plane, check_size
+from lofedu.lof.points import Point
 from lofedu.lof.traces import Trace, trace
 from lofedu.neighbors.metrics import as_metric
 
@@ -65,12 +66,12 @@ class Board:
         return self.table.labels[int(self.trace.lof.argmax())]
 
     def extent(self) -> list[list[float]]:
-        """Two corners of a box around the points and, if they are few, around the focus's ball."""
-        points = self.points
-        if len(points) <= FEW_POINTS:
-            focus = self.trace.point(self.focus)
-            reach = np.outer([-1, 1], focus.k_distance * self.trace.divisors)
-            points = np.vstack([points, focus.coordinates + reach])
+        """Two corners of a box around the points and the ball of the focus, or a part of it."""
+        points, ball = self.points, box_around(self.trace.point(self.focus))
+        if len(points) > FEW_POINTS:
+            spare = np.ptp(points, axis=0) / 10
+            ball = ball.clip(points.min(axis=0) - spare, points.max(axis=0) + spare)
+        points = np.vstack([points, ball])
         return [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
 
     def changed(self, **settings: Any) -> "Board":
@@ -116,6 +117,11 @@ class Board:
 
     def _with_table(self, table: Table) -> "Board":
         return replace(self, table=table, k=min(self.k, len(table) - 1))
+
+
+def box_around(point: Point, times: float = 1) -> Floats:
+    """Two corners of the box that reaches so many times the point's k-distance from it."""
+    return point.coordinates + np.outer([-times, times], point.k_distance * point.trace.divisors)
 
 
 def _drawable_metric(metric: Any) -> str:

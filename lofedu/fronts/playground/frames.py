@@ -9,7 +9,7 @@ from lofedu.analysis.sweeps import sweep
 from lofedu.analysis.verdict import band
 from lofedu.datasets import SCENES
 from lofedu.fronts.playground import palette
-from lofedu.fronts.playground.board import Board
+from lofedu.fronts.playground.board import Board, box_around
 from lofedu.fronts.playground.steps import REVERSE_STEPS, STEPS, name, number
 from lofedu.fronts.playground.view import View
 from lofedu.lof.points import Point
@@ -93,11 +93,12 @@ def _summary(point: Point) -> Json:
         "lof": f"{point.lof:.3f}" if point.lof < 100 else number(point.lof),
         "meaning": band(point.lof).meaning,
         "neighbors": len(point.pairs.row),
+        "surroundings": box_around(point, 1.3).tolist(),
     }
 
 
 def top_k(board: Board) -> int:
-    return min(len(board.table) - 1, max(USUAL_TOP_K, board.trace.k))
+    return min(len(board.table) - 1, max(USUAL_TOP_K, int(board.k)))
 
 
 def k_chart(board: Board, view: View) -> Json:

@@ -1,4 +1,7 @@
-"""The six steps for one point A: their words, their numbers, and the shapes that show them."""
+"""The six steps for one point A: their words, their numbers, and the shapes that show them.
+
+The page calls a neighbor n, because a point may well be named B.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NotRequired, TypedDict
@@ -95,10 +98,10 @@ def rd(a: Point) -> Step:
     A = name(a.label)
     return Step(
         title="Take the reachability distances",
-        text=f"Each neighbor B has a ball of its own. If {A} lies inside it, "
+        text=f"Each neighbor n has a ball of its own. If {A} lies inside it, "
         f"{A} counts as standing on its edge.",
-        equation=[f"RD({A}, B)", f"max(k-dist(B), dist({A}, B))"],
-        header=["B", "k-dist(B)", "dist", "RD"],
+        equation=[f"RD({A}, n)", f"max(k-dist(n), dist({A}, n))"],
+        header=["n", "k-dist(n)", "dist", "RD"],
         lines=[_max_line(b, b.k_distance, b.rd) for b in _listed(a)],
         balls=[Ball(kind="theirs", row=b.row, radius=b.k_distance) for b in _listed(a)],
         segments=[_reach(b.row, a.row, b.distance, b.rd) for b in _listed(a)],
@@ -111,8 +114,8 @@ def reverse_rd(a: Point) -> Step:
         title="The other direction",
         text=f"Every neighbor lies in the ball of {A}, so each gets the same value, "
         f"k-dist({A}). LRD({A}) does not use this direction.",
-        equation=[f"RD(B, {A})", f"max(k-dist({A}), dist({A}, B))"],
-        header=["B", f"k-dist({A})", "dist", "RD"],
+        equation=[f"RD(n, {A})", f"max(k-dist({A}), dist({A}, n))"],
+        header=["n", f"k-dist({A})", "dist", "RD"],
         lines=[_max_line(b, a.k_distance, b.rd_reverse) for b in _listed(a)],
         balls=[Ball(kind="own", row=a.row, radius=a.k_distance)],
         segments=[_reach(a.row, b.row, b.distance, b.rd_reverse) for b in _listed(a)],
@@ -135,7 +138,7 @@ def reverse_lrd(a: Point) -> Step:
     step = _density(a, reverse_rd(a), "wrong LRD", wrong)
     step["title"] = "What the wrong direction does"
     step["text"] = f"The density collapses to 1 / k-dist({A}) and ignores the neighbors' balls."
-    step["note"] = f"The right LRD({A}) is {number(a.lrd)}. All scores shown use that one."
+    step["note"] = f"The right LRD({A}) is {number(a.lrd)}; the scores use that."
     return step
 
 
@@ -144,9 +147,9 @@ def ratios(a: Point) -> Step:
     return Step(
         title="Compare the densities",
         text="Each ball has the radius 1 / LRD, so smaller means denser. "
-        f"A ratio above 1 says that B lies in a denser spot than {A}.",
-        equation=["ratio", f"LRD(B) / LRD({A})", f"LRD(B) / {number(a.lrd)}"],
-        header=["B", "LRD(B)", "ratio"],
+        f"A ratio above 1 says that n lies in a denser spot than {A}.",
+        equation=["ratio", f"LRD(n) / LRD({A})", f"LRD(n) / {number(a.lrd)}"],
+        header=["n", "LRD(n)", "ratio"],
         lines=[_line(b, b.lrd, b.ratio) for b in _listed(a)],
         balls=[
             Ball(kind="mean", row=a.row, radius=1 / a.lrd, text=f"LRD({A}) {number(a.lrd)}"),
@@ -161,7 +164,7 @@ def lof(a: Point) -> Step:
     step["title"] = "Average the ratios"
     step["text"] = (
         f"On average the neighbors' density is {number(a.lof)} times that of {A}. "
-        f"{A} is {band(a.lof).meaning}."
+        f"So it is {band(a.lof).meaning}."
     )
     step["equation"] = [f"LOF({A})", "mean of the ratios", _mean(a, step), number(a.lof)]
     step["balls"], step["mean"] = [], a.lof

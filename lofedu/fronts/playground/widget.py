@@ -42,6 +42,7 @@ class Past(NamedTuple):
 
     board: Board
     selected: Hashable | None
+    start: tuple[Board, View]
     gesture: str | None
 
 
@@ -101,7 +102,7 @@ class Playground(AnyWidget):
         reverse: bool = False,
         show_map: bool = False,
         controls: bool | Iterable[str] = True,
-        height: int = 460,
+        height: int = 480,
     ) -> None:
         given = {"k": k, "metric": metric, "cutoff": cutoff, "contamination": contamination}
         settings = {name: value for name, value in given.items() if value is not None}
@@ -162,6 +163,7 @@ class Playground(AnyWidget):
         with self._changing():
             if self._history:
                 past = self._history.pop()
+                self._start = past.start
                 self._show(past.board, replace(self._view, selected=past.selected))
 
     def reset(self) -> None:
@@ -242,7 +244,7 @@ class Playground(AnyWidget):
         goes_on = self._gesture and self._history and self._history[-1].gesture == self._gesture
         if board is not self._board and not goes_on:
             bare = replace(self._board)  # without its trace, which is large
-            self._history.append(Past(bare, self._view.selected, self._gesture))
+            self._history.append(Past(bare, self._view.selected, self._start, self._gesture))
         self._show(board, view, frame)
 
     def _show(self, board: Board, view: View, frame: Json | None = None) -> None:
@@ -255,7 +257,8 @@ class Playground(AnyWidget):
         if board.source is not old.source or board.scale != old.scale:
             self._reframe()
         changed = [name for name in _SETTINGS if _differ(before[name], getattr(self, name))]
-        if {"points", "metric", "scale", "selected"}.intersection(changed):
+        has_new_range = frames.top_k(board) != frames.top_k(old)
+        if has_new_range or {"points", "metric", "scale", "selected"}.intersection(changed):
             self._chart = self._chart | {"is_stale": True}
         if {"points", "metric", "scale", "k"}.intersection(changed):
             self._map = self._map | {"is_stale": True}

@@ -1,7 +1,6 @@
 // Behind the points: the map of scores for a new point, and the grid.
 
 import { h } from "./dom.js";
-import { clearedCanvas } from "./marks.js";
 import { bytesOf } from "./state.js";
 import { tidy } from "./viewport.js";
 
@@ -10,8 +9,7 @@ export const GRID_PIXELS = 38;
 // The canvas has one pixel for each cell, and the browser stretches it smoothly over the box.
 export function drawMap(canvas, { state, viewport }) {
   const { box, width, levels } = state.map;
-  canvas.hidden = !state.settings.show_map || !levels;
-  if (canvas.hidden) return;
+  if (canvas.toggleAttribute("hidden", !state.settings.show_map || !levels)) return;
   const [[left, bottom], [right, top]] = box.map((corner) => viewport.toPixels(corner));
   const place = { left, top, width: right - left, height: bottom - top };
   for (const side in place) canvas.style[side] = `${place[side]}px`;
@@ -20,13 +18,16 @@ export function drawMap(canvas, { state, viewport }) {
   const colors = state.setup.colors.map((hex) => [1, 3, 5].map((at) => +`0x${hex.substr(at, 2)}`));
   const image = new ImageData(width, levels.byteLength / width);
   bytesOf(levels).forEach((level, cell) => image.data.set([...colors[level], 255], 4 * cell));
-  clearedCanvas(canvas, image.width, image.height).putImageData(image, 0, 0);
+  Object.assign(canvas, { width, height: image.height }).getContext("2d").putImageData(image, 0, 0);
 }
 
-export function grid({ state, viewport, unit }) {
+export function grid({ state, viewport, pen: { unit } }) {
   const { width, height } = viewport;
   const [xs, ys] = [0, 1].map((axis) => ticks(viewport, axis));
-  const lines = [...xs.map(({ at }) => `M${at} 0V${height}`), ...ys.map(({ at }) => `M0 ${at}H${width}`)];
+  const lines = [
+    ...xs.map(({ at }) => `M${at} 0V${height}`),
+    ...ys.map(({ at }) => `M0 ${at}H${width}`),
+  ];
   const longest = Math.max(...xs.map(({ value }) => String(value).length));
   const every = Math.ceil(((longest + 1) * 7 * unit) / GRID_PIXELS);
   const [xName, yName] = state.axes.map((name) => name + (state.settings.scale ? " (scaled)" : ""));
@@ -38,7 +39,11 @@ export function grid({ state, viewport, unit }) {
     ys
       .filter(({ at }) => at > 30 * unit && at < height - 20 * unit)
       .map(({ at, value }) => h("text", { x: 6, y: at + 4 }, value)),
-    h("text", { class: "lp-axis", x: width - 8, y: height - 20 * unit, "text-anchor": "end" }, `${xName} →`),
+    h(
+      "text",
+      { class: "lp-axis", x: width - 8, y: height - 20 * unit, "text-anchor": "end" },
+      `${xName} →`,
+    ),
     h("text", { class: "lp-axis", x: 6, y: 17 * unit }, `↑ ${yName}`),
   ];
 }

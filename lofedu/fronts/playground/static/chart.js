@@ -26,11 +26,19 @@ export function kChart(app) {
     h("div", { class: "lp-caption" }, h("span", {}, title), h("span", {}, "╌ cutoff")),
     h(
       "svg",
-      { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": title, onclick: shows("k") ? choose : null },
+      {
+        viewBox: `0 0 ${width} ${height}`,
+        role: "img",
+        "aria-label": title,
+        onclick: shows("k") ? choose : null,
+      },
       level(0, "lp-base"),
       level(1, "lp-base"),
       level(settings.cutoff, "lp-cutoff"),
-      h("polyline", { class: chart.is_stale && "lp-stale", points: ks.map((k, at) => [x(k), y(scores[at])]).join(" ") }),
+      h("polyline", {
+        class: chart.is_stale && "lp-stale",
+        points: ks.map((k, at) => [x(k), y(scores[at])]).join(" "),
+      }),
       h("circle", { cx, cy, r: 4, fill: setup.colors[levels[point.row]] }),
       text(+highest.toPrecision(2), left - 6, top + 4, "end"),
       y(1) > top + 12 && text(1, left - 6, y(1) + 4, "end"),

@@ -1,16 +1,18 @@
 // Requests to Python. A few travel at once; the rest wait, and a newer move replaces a waiting one.
 
+// With one request in flight, each round trip through jupyter_server stalls for a moment.
+// With no limit, a slow kernel falls ever further behind the pointer.
+const MOST_IN_FLIGHT = 3;
 const PATIENCE_MS = 2500;
+const SPACING_MS = 10; // a fast mouse would otherwise exceed the server's limit on messages
 
 export class Connection {
-  // With one request in flight, each round trip through jupyter_server stalls on a delayed TCP
-  // acknowledgement. With no limit, a slow kernel falls ever further behind the pointer.
-  mostInFlight = 3;
   isStalled = false;
   #name = Math.random().toString(36).slice(2);
   #count = 0;
   #waiting = [];
   #inFlight = [];
+  #isTooSoon = false;
   #timer;
 
   constructor(model, onChange) {
@@ -53,7 +55,12 @@ export class Connection {
   }
 
   #send() {
-    while (this.#waiting.length && this.#inFlight.length < this.mostInFlight) {
+    if (this.#waiting.length && this.#inFlight.length < MOST_IN_FLIGHT && !this.#isTooSoon) {
+      this.#isTooSoon = true;
+      setTimeout(() => {
+        this.#isTooSoon = false;
+        this.#send();
+      }, SPACING_MS);
       this.#inFlight.push(this.#waiting.shift());
       try {
         this.model.send(this.#inFlight.at(-1));

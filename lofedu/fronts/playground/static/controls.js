@@ -14,19 +14,36 @@ export function settingsBar(app) {
   return [
     shows("scene") && field("Scene", sceneMenu(app)),
     shows("k") && field(["Neighbors: k = ", h("b", {}, k)], slider(app, "k", k, [1, app.topK, 1])),
-    shows("metric") && field("Distance", menu("Distance", METRIC_NAMES, metric, (metric) => app.set({ metric }))),
-    shows("scale") && field("Scaling", menu("Scaling", SCALE_NAMES, scale ?? "", (scale) => app.set({ scale: scale || null }))),
+    shows("metric") &&
+      field(
+        "Distance",
+        menu("Distance", METRIC_NAMES, metric, (metric) => app.set({ metric })),
+      ),
+    shows("scale") &&
+      field(
+        "Scaling",
+        menu("Scaling", SCALE_NAMES, scale ?? "", (scale) => app.set({ scale: scale || null })),
+      ),
     shows("cutoff") && flagging(app),
   ];
 }
 
 function field(caption, control) {
-  return h("div", { class: `lp-field lp-${control.tag}` }, h("div", { class: "lp-caption" }, caption), control);
+  return h(
+    "div",
+    { class: `lp-field lp-${control.tag}` },
+    h("div", { class: "lp-caption" }, caption),
+    control,
+  );
 }
 
 function menu(label, options, value, choose) {
   const items = Object.entries(options).map(([key, text]) => h("option", { value: key }, text));
-  return h("select", { "aria-label": label, value, onchange: ({ target }) => choose(target.value) }, items);
+  return h(
+    "select",
+    { "aria-label": label, value, onchange: ({ target }) => choose(target.value) },
+    items,
+  );
 }
 
 function sceneMenu(app) {
@@ -45,7 +62,8 @@ function slider(app, name, value, [min, max, step]) {
     max,
     step,
     value,
-    oninput: ({ target }) => app.set({ [name]: target.valueAsNumber }, (app.slide ??= app.connection.newId())),
+    oninput: ({ target }) =>
+      app.set({ [name]: target.valueAsNumber }, (app.slide ??= app.connection.newId())),
     onchange: () => (app.slide = null),
   });
 }
@@ -53,7 +71,8 @@ function slider(app, name, value, [min, max, step]) {
 function flagging(app) {
   const { cutoff, contamination } = app.state.settings;
   const rules = { cutoff: "Flag above", contamination: "Flag the top" };
-  const choose = (rule) => app.set(rule === "cutoff" ? { cutoff: 1.5, contamination: null } : { contamination: 0.05 });
+  const choose = (rule) =>
+    app.set(rule === "cutoff" ? { cutoff: 1.5, contamination: null } : { contamination: 0.05 });
   const rule = menu("Flagging rule", rules, contamination ? "contamination" : "cutoff", choose);
   const value = contamination ? `${+(100 * contamination).toFixed(1)}%` : +cutoff.toFixed(2);
   const control = contamination
@@ -67,41 +86,47 @@ export function toolBar(app) {
   const toggleMap = () => app.set({ show_map: !settings.show_map });
   const aboutMap = "Color the background by the score that a new point would get";
   return [
-    legend(app.state),
-    h(
-      "div",
-      { class: "lp-tools" },
-      shows("map") && button("Map", toggleMap, { "aria-pressed": String(settings.show_map), title: aboutMap }),
-      shows("edit") &&
-        h(
-          "span",
-          {},
-          button("Add", () => app.add(), { "aria-label": "Add a point", title: "Add a point" }),
-          iconButton("trash", "Delete the selected point", () => app.ask("delete"), selected === null),
-          iconButton("undo", "Undo", () => app.ask("undo"), !undos),
-          iconButton("reset", "Reset", () => app.ask("reset")),
+    shows("map") &&
+      button("Map", toggleMap, { "aria-pressed": String(settings.show_map), title: aboutMap }),
+    shows("edit") &&
+      h(
+        "span",
+        {},
+        button("Add", () => app.add(), { "aria-label": "Add a point", title: "Add a point" }),
+        iconButton(
+          "trash",
+          "Delete the selected point",
+          () => app.ask("delete"),
+          selected === null,
         ),
-      h(
-        "span",
-        {},
-        iconButton("minus", "Zoom out", () => app.zoom(1 / 1.4)),
-        iconButton("add", "Zoom in", () => app.zoom(1.4)),
-        iconButton("fit", "Show all points", () => app.fit()),
+        iconButton("undo", "Undo", () => app.ask("undo"), !undos),
+        iconButton("reset", "Reset", () => app.ask("reset")),
       ),
-      h(
-        "span",
-        {},
-        shows("code") && iconButton("code", "Copy as code", () => app.toggleSheet("code")),
-        document.fullscreenEnabled && iconButton("screen", "Full screen", () => app.toggleFullScreen()),
-        iconButton("help", "Help", () => app.toggleSheet("help")),
-      ),
+    h(
+      "span",
+      {},
+      iconButton("minus", "Zoom out", () => app.zoom(1 / 1.4)),
+      iconButton("add", "Zoom in", () => app.zoom(1.4)),
+      iconButton("target", "Zoom to the selected point", () => app.closeIn(), selected === null),
+      iconButton("fit", "Show all points", () => app.fit()),
+    ),
+    h(
+      "span",
+      {},
+      shows("code") && iconButton("code", "Copy as code", () => app.toggleSheet("code")),
+      document.fullscreenEnabled &&
+        iconButton("screen", "Full screen", () => app.toggleFullScreen()),
+      iconButton("help", "Help", () => app.toggleSheet("help")),
     ),
   ];
 }
 
-function legend({ setup, flagged, settings, mark_size }) {
+export function legend({ setup, flagged, settings, mark_size }) {
   const key = (radius, color, ...shapes) => {
-    const [width, viewBox] = [`${(2 * radius + 4) / 13}em`, `${-radius - 2} -22 ${2 * radius + 4} 44`];
+    const [width, viewBox] = [
+      `${(2 * radius + 4) / 13}em`,
+      `${-radius - 2} -22 ${2 * radius + 4} 44`,
+    ];
     return h("svg", { style: `width: ${width}; color: ${color}`, viewBox }, shapes);
   };
   const rings = setup.legend.map(([score, level]) => {
@@ -109,15 +134,25 @@ function legend({ setup, flagged, settings, mark_size }) {
     return h("span", {}, key(r, setup.colors[level], h("circle", { r })), score);
   });
   const diamond = key(6, setup.colors[setup.legend.at(-1)[1]], h("path", { d: DIAMOND }));
-  const flags = [h("span", { "data-field": "flagged" }, flagged), `flagged (> ${+settings.cutoff.toFixed(2)})`];
-  return h("div", { class: "lp-legend" }, h("b", {}, "LOF"), rings, h("span", {}, diamond, flags));
+  const flags = [
+    h("span", { "data-field": "flagged" }, flagged),
+    `flagged (> ${+settings.cutoff.toFixed(2)})`,
+  ];
+  return [h("b", {}, "LOF"), rings, h("span", {}, diamond, flags)];
 }
 
 export function sheet(app) {
   const close = button("Close", () => app.toggleSheet(app.sheet));
   if (app.sheet === "help") {
     const entries = HELP.filter(([, , control]) => !control || app.state.shows(control));
-    return [h("dl", {}, entries.map(([keys, does]) => [h("dt", {}, keys), h("dd", {}, does)])), h("div", {}, close)];
+    return [
+      h(
+        "dl",
+        {},
+        entries.map(([keys, does]) => [h("dt", {}, keys), h("dd", {}, does)]),
+      ),
+      h("div", {}, close),
+    ];
   }
   const copy = () => {
     app.root.querySelector("textarea").select();

@@ -13,7 +13,8 @@ export const HELP = [
   ["Delete", "delete the selected point", "edit"],
   ["Z", "undo", "edit"],
   ["Drag the background", "pan; so do the arrow keys while no point is selected"],
-  ["Ctrl+scroll, +, −, 0", "zoom in, zoom out, show all points"],
+  ["Ctrl+scroll, +, −", "zoom"],
+  ["F, 0", "zoom to the selected point, or show all points"],
 ];
 
 export function listenToKeyboard(app) {
@@ -22,7 +23,9 @@ export function listenToKeyboard(app) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
     if (!event.repeat) gesture = app.connection.newId();
-    const action = ARROWS[key] ? () => nudge(app, ARROWS[key], event.shiftKey, gesture) : keyActions(app)[key];
+    const action = ARROWS[key]
+      ? () => nudge(app, ARROWS[key], event.shiftKey, gesture)
+      : keyActions(app)[key];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
@@ -31,7 +34,12 @@ export function listenToKeyboard(app) {
 }
 
 function keyActions(app) {
-  const edits = { a: () => app.add(), Delete: () => app.ask("delete"), Backspace: () => app.ask("delete"), z: () => app.ask("undo") };
+  const edits = {
+    a: () => app.add(),
+    Delete: () => app.ask("delete"),
+    Backspace: () => app.ask("delete"),
+    z: () => app.ask("undo"),
+  };
   const steps = Object.keys(STEP_NAMES).map((step, at) => [at + 1, () => app.set({ step })]);
   return {
     n: () => app.selectNext(1),
@@ -41,6 +49,7 @@ function keyActions(app) {
     "=": () => app.zoom(1.4),
     "-": () => app.zoom(1 / 1.4),
     0: () => app.fit(),
+    f: () => app.closeIn(),
     ...(app.state.shows("edit") && edits),
     ...(app.state.shows("steps") && Object.fromEntries(steps)),
   };
@@ -53,7 +62,9 @@ function nudge(app, direction, strides, gesture) {
     return app.redraw();
   }
   const steps = viewport.roundSteps(strides ? 30 : 3);
-  const to = state.at(state.selected).map((x, axis) => (direction[axis] ? tidy(x + direction[axis] * steps[axis]) : x));
+  const to = state
+    .at(state.selected)
+    .map((x, axis) => (direction[axis] ? tidy(x + direction[axis] * steps[axis]) : x));
   viewport.reveal(to);
   app.move(state.selected, to, gesture);
 }

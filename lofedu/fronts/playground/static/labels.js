@@ -1,116 +1,91 @@
 // Names and numbers on the plot. The important ones go first; one that finds no room is left out.
 
-import { h } from "./dom.js";
+import { Room } from "./room.js";
 import { along, ballRadii, emphasis } from "./shapes.js";
 import { allRows } from "./state.js";
 
 const ALL_NAMED_UP_TO = 16;
-const MOST_FLAGS_NAMED = 12;
-const AROUND = [[1, -1], [-1, -1], [1, 1], [-1, 1], [1, 0], [-1, 0], [0, -1], [0, 1]];
+const MOST_FLAGS_NAMED = 8;
+const MOST_VALUES = 12;
+const CROWD = 150; // with more points than this, labels no longer keep clear of every dot
 
-export function labels(picture) {
-  const { state, pixels, hovered, unit } = picture;
-  const room = new Room(picture);
-  const first = [state.selected, hovered].filter((row) => pixels[row]);
-  const neighbors = state.step?.lines.map((line) => line.row) ?? [];
-  const flagged = allRows(state).filter((row) => state.flags[row]);
-  flagged.sort((a, b) => state.lof[b] - state.lof[a]).splice(MOST_FLAGS_NAMED);
-  const others = state.count <= ALL_NAMED_UP_TO ? allRows(state) : [];
-  const piles = pileSizes(state);
-  for (const row of state.count <= 500 ? allRows(state) : [...first, ...neighbors]) {
-    room.take(pixels[row], 9 * unit, 9 * unit);
+export function drawLabels(picture) {
+  const { pen, state, pixels, hovered } = picture;
+  const { balls = [], segments = [], lines = [] } = state.step ?? {};
+  const main = [state.selected, hovered].filter((row) => pixels[row]);
+  const neighbors = lines.map((line) => line.row);
+  const seen = state.count <= CROWD ? allRows(state) : [...main, ...neighbors];
+  const room = new Room(
+    picture,
+    seen.map((row) => pixels[row]),
+  );
+  const piles = Map.groupBy(seen, (row) => String(state.at(row)));
+  const name = namer(picture, room, main, state.count <= CROWD ? piles : new Map());
+  const isKey = ({ kind, start, end }) => kind === "radius" || emphasis(picture, start, end).isLit;
+  const isFew = neighbors.length <= MOST_VALUES;
+
+  main.forEach(name);
+  if (picture.invites && main.length) {
+    room.beside(pixels[main[0]], [22, 32], "drag me", { color: pen.inks.accent, weight: "italic" });
   }
+  balls.filter((ball) => ball.text).forEach((ball) => labelBall(picture, room, ball));
+  segments.filter(isKey).forEach((segment) => labelSegment(picture, room, segment, true));
+  if (isFew && picture.lit === null) neighbors.forEach(name);
+  highestFlags(state).forEach(name);
+  piles.forEach((rows) => (rows.length > 1 || state.count <= ALL_NAMED_UP_TO) && name(rows[0]));
+  if (isFew && picture.lit === null) {
+    segments.filter((s) => !isKey(s)).forEach((segment) => labelSegment(picture, room, segment));
+  }
+}
+
+// A function that names a point. Points in the same place get one name and their count.
+function namer({ pen, state, pixels, lit }, room, main, piles) {
   const named = new Set();
-  const name = (row) => {
+  const neighbors = state.step?.lines.map((line) => line.row) ?? [];
+  const lineEnd = (row) =>
+    row === state.selected ? neighbors[0] : neighbors.includes(row) && state.selected;
+  return (row) => {
     const place = String(state.at(row));
-    if (named.has(place)) return null;
+    if (named.has(place)) return;
     named.add(place);
-    const isScored = first.includes(row) || state.flags[row] || !state.step;
-    const copies = piles.has(place) ? ` (×${piles.get(place).length})` : "";
+    const matters = main.includes(row);
+    const copies = piles.get(place)?.length > 1 ? ` (×${piles.get(place).length})` : "";
+    const isScored = row !== lit && (matters || state.flags[row] || !state.step);
     const text = state.short[row] + copies + (isScored ? `: ${state.lof[row].toFixed(2)}` : "");
-    const kind = first.includes(row) ? "lp-name lp-main" : "lp-name";
-    return room.beside(pixels[row], text, kind, first.includes(row));
+    const ring = Math.max(state.setup.rings[state.levels[row]] * state.mark_size, matters ? 10 : 6);
+    const look = matters ? { weight: "bold", size: 13, matters } : {};
+    room.beside(pixels[row], matters ? [ring, ring + 12] : [ring], text, {
+      color: pen.inks.ink,
+      shun: pixels[lineEnd(row)],
+      ...look,
+    });
   };
-  return [
-    first.map(name),
-    picture.invites && first.length && room.beside(pixels[first[0]], "drag me", "lp-invitation"),
-    state.step?.balls.map((ball) => ball.text && ballLabel(picture, room, ball)),
-    state.step?.segments.filter((s) => s.kind === "radius" || isLit(picture, s)).map((s) => segmentLabel(picture, room, s)),
-    [...neighbors, ...flagged, ...[...piles.values()].map(([row]) => row), ...others].map(name),
-    state.step?.segments.filter((s) => s.kind !== "radius" && !emphasis(picture, s.start, s.end)).map((s) => segmentLabel(picture, room, s)),
-  ];
 }
 
-function isLit(picture, segment) {
-  return emphasis(picture, segment.start, segment.end) === "lp-lit";
+function highestFlags(state) {
+  const flagged = allRows(state).filter((row) => state.flags[row]);
+  return flagged.sort((a, b) => state.lof[b] - state.lof[a]).slice(0, MOST_FLAGS_NAMED);
 }
 
-// The rows at each place that holds several. In a large table they would crowd out all else.
-function pileSizes(state) {
-  if (state.count > 500) return new Map();
-  const places = new Map();
-  for (const row of allRows(state)) {
-    const place = String(state.at(row));
-    places.set(place, [...(places.get(place) ?? []), row]);
+function labelSegment(picture, room, segment, matters = false) {
+  const shares = [0.5, 0.62, 0.38, 0.74];
+  const places = shares.map((share) => along(picture, segment, share * segment.stretch));
+  const look = { color: picture.accent, weight: "bold", size: 11 };
+  if (!room.on(places, segment.text, look) && matters) {
+    room.beside(places[0], [4, 14], segment.text, { ...look, matters });
   }
-  return new Map([...places].filter(([, rows]) => rows.length > 1));
 }
 
-function segmentLabel(picture, room, segment) {
-  const places = [0.5, 0.65, 0.35, 0.8].map((share) => along(picture, segment, share * segment.stretch));
-  const isKey = segment.kind === "radius" || isLit(picture, segment);
-  return room.on(places, segment.text, "lp-value") ?? (isKey && room.beside(places[0], segment.text, "lp-value"));
-}
-
-function ballLabel(picture, room, ball) {
-  const [[x, y], [, radius]] = [picture.pixels[ball.row], ballRadii(picture, ball)];
-  const reach = radius + 10 * picture.unit;
-  return room.on([[x, y - reach], [x, y + reach]], ball.text, "lp-value");
-}
-
-// The parts of the plot that are still free.
-class Room {
-  #taken = [];
-
-  constructor({ viewport, unit, measure }) {
-    Object.assign(this, { viewport, unit, measure });
-  }
-
-  take(center, width, height) {
-    this.#taken.push([...center, width, height]);
-  }
-
-  // Next to a place, on the first free side. If it `must` show, it may cover points.
-  beside([x, y], text, kind, must = false) {
-    const [width, height] = this.#size(text, kind);
-    const places = [7, 15, 26].flatMap((gap) =>
-      AROUND.map(([dx, dy]) => {
-        const away = (dx && dy ? gap : gap + 4) * this.unit;
-        return [x + dx * (width / 2 + away), y + dy * (height / 2 + away - 2)];
-      }),
-    );
-    const label = this.on(must || kind !== "lp-name" ? places : places.slice(0, 8), text, kind);
-    if (label || !must) return label;
-    this.#taken = this.#taken.filter(([, , , taken]) => taken === height);
-    return this.on(places, text, kind);
-  }
-
-  // Centered on the first free place.
-  on(places, text, kind) {
-    const size = this.#size(text, kind);
-    const place = places.find((center) => this.#isFree(center, size));
-    if (!place) return null;
-    this.take(place, ...size);
-    return h("text", { class: kind, x: place[0].toFixed(1), y: place[1].toFixed(1) }, text);
-  }
-
-  #size(text) {
-    return [this.measure(text) + 3 * this.unit, 16 * this.unit];
-  }
-
-  #isFree([x, y], [width, height]) {
-    const corners = [-0.5, 0.5].map((side) => [x + side * width, y + side * height]);
-    const overlaps = ([a, b, w, t]) => 2 * Math.abs(x - a) < width + w && 2 * Math.abs(y - b) < height + t;
-    return corners.every((corner) => this.viewport.contains(corner)) && !this.#taken.some(overlaps);
-  }
+function labelBall(picture, room, ball) {
+  const [x, y] = picture.pixels[ball.row];
+  const reach = ballRadii(picture, ball)[1] + 10 * picture.pen.unit;
+  const look = { color: picture.accent, weight: "bold", matters: true };
+  room.on(
+    [
+      [x, y - reach],
+      [x, y + reach],
+    ],
+    ball.text,
+    look,
+  );
 }

@@ -2,17 +2,19 @@
 
 import { kChart } from "./chart.js";
 import { Connection } from "./connection.js";
-import { settingsBar, sheet, toolBar } from "./controls.js";
+import { legend, settingsBar, sheet, toolBar } from "./controls.js";
 import { h, patch } from "./dom.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { scoreCard, stepBar, stepCard } from "./panel.js";
 import { Plot } from "./plot.js";
 import { listenToPointer } from "./pointer.js";
-import { boxAround, readState } from "./state.js";
+import { allRows, boxAround, readState } from "./state.js";
 import { Viewport } from "./viewport.js";
 
+const ECHO_MS = 30;
 const REST_MS = 90;
-const STALLED = "Waiting for Python: the kernel is busy or has stopped. If it has stopped, run this cell again.";
+const STALLED =
+  "Waiting for Python: the kernel is busy or has stopped. If it has stopped, run this cell again.";
 
 class App {
   viewport = new Viewport();
@@ -20,20 +22,27 @@ class App {
   sheet = null;
   isDragging = false;
   invites = true; // until the first move
+  #parts = {};
+  #state;
   #framing;
   #mappedBox;
   #nextFrame;
+  #echoTimer;
   #restTimer;
 
   constructor(model, element) {
     this.model = model;
-    this.connection = new Connection(model, () => this.#refresh());
+    this.connection = new Connection(model, () => this.#echo());
     patch(element, skeleton(model.get("_setup")));
     this.root = element.firstChild;
     this.plot = new Plot(this.#part("plot"));
     listenToPointer(this);
     listenToKeyboard(this);
     this.#refresh();
+  }
+
+  get state() {
+    return (this.#state ??= readState(this.model, this.connection.pending));
   }
 
   start() {
@@ -96,7 +105,12 @@ class App {
   }
 
   fit() {
-    this.viewport.fit(boxAround(this.state));
+    this.viewport.fit(boxAround(allRows(this.state).map(this.state.at)));
+    this.redraw();
+  }
+
+  closeIn() {
+    if (this.state.point) this.viewport.fit(this.state.point.surroundings);
     this.redraw();
   }
 
@@ -116,49 +130,68 @@ class App {
   }
 
   #refresh() {
-    this.state = readState(this.model, this.connection.pending);
+    this.#state = undefined;
     this.redraw();
   }
 
+  // During a drag, Python's answer usually brings the next frame. One drawn before it delays it.
+  #echo() {
+    if (!this.isDragging) return this.#refresh();
+    this.#state = undefined;
+    this.#echoTimer ??= setTimeout(() => this.redraw(), ECHO_MS);
+  }
+
   #part(name) {
-    return this.root.querySelector(`.lp-${name}`);
+    return (this.#parts[name] ??= this.root.querySelector(`.lp-${name}`));
   }
 
   #resize() {
     const { clientWidth, clientHeight } = this.plot.element;
-    this.plot.readFont();
-    this.viewport.resize(clientWidth, clientHeight, 48 * this.plot.unit);
     this.#followTheme();
-    this.redraw();
+    this.viewport.resize(
+      clientWidth,
+      clientHeight,
+      Math.min(48 * this.plot.pen.unit, clientHeight / 9),
+    );
   }
 
   // Light text around the widget means a dark page.
   #followTheme() {
     const [red, green, blue] = getComputedStyle(this.root.parentNode).color.match(/[\d.]+/g) ?? [];
     this.root.classList.toggle("lp-dark", +red + +green + +blue > 384);
+    this.plot.pen.readStyle();
+    this.redraw();
   }
 
   #draw() {
-    this.#nextFrame = undefined;
+    clearTimeout(this.#echoTimer);
+    this.#nextFrame = this.#echoTimer = undefined;
     if (!this.viewport.width) return;
     this.#frame();
     this.plot.draw(this);
-    this.root.classList.toggle("lp-wrong", Boolean(this.state.step?.is_wrong));
-    this.plot.element.style.cursor = this.isDragging ? "grabbing" : this.hovered === null ? "" : "grab";
-    patch(this.#part("settings"), settingsBar(this));
-    patch(this.#part("lesson"), this.state.caption);
-    patch(this.#part("steps"), stepBar(this));
+    this.plot.element.style.cursor = this.isDragging
+      ? "grabbing"
+      : this.hovered === null
+        ? ""
+        : "grab";
     patch(this.#part("summary"), scoreCard(this));
     patch(this.#part("step"), stepCard(this));
     patch(this.#part("chart"), kChart(this));
-    patch(this.#part("footer"), toolBar(this));
-    patch(this.#part("sheet"), sheet(this));
+    patch(this.#part("legend"), legend(this.state));
+    if (!this.isDragging) this.#drawControls();
     patch(this.#part("notice"), this.connection.isStalled ? STALLED : this.model.get("_notice"));
-    const isBusy = !this.connection.isIdle || this.#extra();
-    this.root.setAttribute("aria-busy", Boolean(isBusy));
-    this.#part("summary").setAttribute("aria-live", this.isDragging ? "off" : "polite");
+    const isBusy = String(Boolean(this.isDragging || !this.connection.isIdle || this.#extra()));
+    if (this.root.ariaBusy !== isBusy) this.root.ariaBusy = isBusy;
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(() => this.#atRest(), REST_MS);
+  }
+
+  #drawControls() {
+    patch(this.#part("settings"), settingsBar(this));
+    patch(this.#part("lesson"), this.state.caption);
+    patch(this.#part("steps"), stepBar(this));
+    patch(this.#part("tools"), toolBar(this));
+    patch(this.#part("sheet"), sheet(this));
   }
 
   // Scaling changes with every move. The axes follow it only after the drag.
@@ -188,20 +221,30 @@ class App {
 }
 
 function skeleton({ height }) {
-  const part = (name, attributes, ...children) => h("div", { class: `lp-${name}`, ...attributes }, children);
+  const part = (name, attributes, ...children) =>
+    h("div", { class: `lp-${name}`, ...attributes }, children);
   const about = "Plot of the points. Arrow keys move the selected one; N and P select another.";
   return h(
     "div",
-    { class: "lofedu-playground mathjax_ignore", style: `--height: ${height}px`, "data-lm-suppress-shortcuts": "true" },
+    {
+      class: "lofedu-playground mathjax_ignore",
+      style: `--height: ${height}px`,
+      "data-lm-suppress-shortcuts": "true",
+    },
     part("settings"),
     part("lesson"),
     part("steps", { role: "group", "aria-label": "Steps" }),
     part(
       "body",
       {},
-      part("stage", {}, part("plot", { tabindex: 0, role: "application", "aria-label": about }), part("notice", { role: "alert" })),
-      part("panel", {}, part("summary"), part("step"), part("chart")),
-      part("footer"),
+      part(
+        "stage",
+        {},
+        part("plot", { tabindex: 0, role: "application", "aria-label": about }),
+        part("notice", { role: "alert" }),
+      ),
+      part("panel", {}, part("summary", { "aria-live": "polite" }), part("step"), part("chart")),
+      part("footer", {}, part("legend"), part("tools")),
       part("sheet"),
     ),
   );

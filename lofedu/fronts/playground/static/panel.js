@@ -22,25 +22,35 @@ export function stepBar(app) {
       "aria-current": at === now && "step",
     }),
   );
-  return shows("steps") && [
-    iconButton("back", "Previous step", go(now - 1), now < 1),
-    tabs,
-    iconButton("next", "Next step", go(now + 1), now === steps.length - 1),
-  ];
+  return (
+    shows("steps") && [
+      iconButton("back", "Previous step", go(now - 1), now < 1),
+      tabs,
+      iconButton("next", "Next step", go(now + 1), now === steps.length - 1),
+    ]
+  );
 }
 
 export function scoreCard(app) {
   const { point, short, flags, levels, setup } = app.state;
-  if (!point) return h("p", { class: "lp-muted" }, "Select a point to see how its score comes about.");
+  if (!point)
+    return h("p", { class: "lp-muted" }, "Select a point to see how its score comes about.");
   return [
     h(
       "div",
       { class: "lp-score", style: `--score: ${setup.colors[levels[point.row]]}` },
       h("span", {}, "LOF(", h("span", { "data-field": "label" }, short[point.row]), ") ="),
       h("b", { "data-field": "lof" }, point.lof),
-      flags[point.row] ? h("span", { class: "lp-flag" }, "flagged") : null,
+      flags[point.row]
+        ? h("span", { class: "lp-flag", title: "Above the cutoff" }, "flagged")
+        : null,
     ),
-    h("p", { class: "lp-muted" }, h("span", { "data-field": "position" }, point.position), ` is ${point.meaning}.`),
+    h(
+      "p",
+      { class: "lp-muted" },
+      h("span", { "data-field": "position" }, point.position),
+      ` is ${point.meaning}.`,
+    ),
   ];
 }
 
@@ -48,23 +58,29 @@ export function stepCard(app) {
   const { step, point } = app.state;
   if (!step) return null;
   const [left, ...rights] = step.equation;
-  const sides = rights.map((right, at) => [h("span", {}, !at && left), h("span", {}, "="), h("span", {}, right)]);
+  const sides = rights.map((right, at) => [
+    h("span", {}, !at && left),
+    h("span", {}, "="),
+    h("span", {}, right),
+  ]);
   const unlisted = point.neighbors - step.lines.length;
+  const look = { class: step.is_wrong && "lp-wrong" };
   return [
     h(
       "div",
-      {},
+      look,
       h("div", { class: "lp-title", role: "heading", "aria-level": 4 }, step.title),
       h("p", {}, step.text),
       directionSwitch(app),
       h("div", { class: "lp-equation", "data-field": "equation" }, sides),
+      step.note && h("p", { class: "lp-note" }, step.note),
     ),
     h(
       "div",
-      {},
+      look,
       neighborTable(app, step),
-      unlisted > 0 && h("p", { class: "lp-muted" }, `and ${unlisted.toLocaleString("en")} more neighbors`),
-      step.note && h("p", { class: "lp-note" }, step.note),
+      unlisted > 0 &&
+        h("p", { class: "lp-muted" }, `and ${unlisted.toLocaleString("en")} more neighbors`),
     ),
   ];
 }
@@ -74,9 +90,11 @@ function directionSwitch(app) {
   if (!shows("direction") || !["rd", "lrd"].includes(settings.step)) return h("div");
   const A = short[point.row];
   const side = (text, reverse) =>
-    button(text, () => app.set({ reverse }), { "aria-pressed": String(settings.reverse === reverse) });
+    button(text, () => app.set({ reverse }), {
+      "aria-pressed": String(settings.reverse === reverse),
+    });
   const attributes = { class: "lp-switch", role: "group", "aria-label": "Direction of RD" };
-  return h("div", attributes, side(`RD(${A}, B)`, false), side(`RD(B, ${A})`, true));
+  return h("div", attributes, side(`RD(${A}, n)`, false), side(`RD(n, ${A})`, true));
 }
 
 function neighborTable(app, { header, lines, mean }) {
@@ -86,7 +104,12 @@ function neighborTable(app, { header, lines, mean }) {
     h(
       "td",
       { class: "lp-bar", "aria-hidden": "true" },
-      h("div", {}, h("span", { style: `width: ${percent(value)}` }), mean && h("i", { style: `left: ${percent(mean)}` })),
+      h(
+        "div",
+        {},
+        h("span", { style: `width: ${percent(value)}` }),
+        mean && h("i", { style: `left: ${percent(mean)}` }),
+      ),
     );
   const row = ({ row, cells, bar: value, winner }) =>
     h(
@@ -94,12 +117,18 @@ function neighborTable(app, { header, lines, mean }) {
       {
         "data-neighbor": app.state.labels[row],
         class: row === app.hovered && "lp-lit",
+        tabindex: 0,
+        onfocus: () => app.hover(row),
+        onblur: () => app.hover(null),
         onpointerenter: () => app.hover(row),
         onpointerleave: () => app.hover(null),
       },
       cells.map((cell, at) => h("td", {}, h(at === winner ? "mark" : "span", {}, cell))),
       bar(value),
     );
-  const heads = [...header.map((text) => h("th", {}, text)), h("th", { class: "lp-bar" }, mean && "┆ mean")];
+  const heads = [
+    ...header.map((text) => h("th", {}, text)),
+    h("th", { class: "lp-bar" }, mean && "┆ mean"),
+  ];
   return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, lines.map(row)));
 }

@@ -1,72 +1,74 @@
-// The plot, in layers from the map at the back to the handles in front.
+// The plot, in layers: the map, the grid, one canvas for all that moves, and unseen handles.
 
 import { drawMap, grid } from "./background.js";
 import { h, patch } from "./dom.js";
-import { labels } from "./labels.js";
-import { Marks } from "./marks.js";
-import { shapes } from "./shapes.js";
+import { drawLabels } from "./labels.js";
+import { drawMarks } from "./marks.js";
+import { Pen } from "./pen.js";
+import { drawShapes } from "./shapes.js";
 import { allRows } from "./state.js";
 
 const MOST_HANDLES = 500;
 
 export class Plot {
   pixels = []; // where each point was last drawn
-  #ruler = document.createElement("canvas").getContext("2d");
+  #gridded;
 
   constructor(element) {
-    this.element = element;
     const hidden = { "aria-hidden": "true" };
     patch(
       element,
       h("canvas", { class: "lp-map", ...hidden }),
       h("svg", { class: "lp-grid", ...hidden }),
-      h("svg", { class: "lp-shapes", ...hidden }),
-      h("canvas", { class: "lp-marks", ...hidden }),
-      h("svg", { class: "lp-labels", ...hidden }),
+      h("canvas", hidden),
       h("svg", { class: "lp-handles" }),
     );
-    this.marks = new Marks(element.children[3]);
+    this.element = element;
+    this.pen = new Pen(element.children[2]);
   }
 
-  // Marks and labels grow with the text, as they do on a projector.
-  readFont() {
-    const { fontSize, fontFamily } = getComputedStyle(this.element);
-    this.unit = parseFloat(fontSize) / 13;
-    this.#ruler.font = `bold ${fontSize} ${fontFamily}`;
-  }
-
-  draw({ state, viewport, hovered, invites }) {
-    const [map, gridLayer, shapeLayer, , labelLayer, handleLayer] = this.element.children;
+  draw({ state, viewport, hovered, invites, isDragging }) {
+    const { pen } = this;
+    const [map, gridLayer, , handleLayer] = this.element.children;
     const pixels = (this.pixels = allRows(state).map((row) => viewport.toPixels(state.at(row))));
-    const measure = (text) => this.#ruler.measureText(text).width;
-    const picture = { state, viewport, hovered, invites, pixels, measure, unit: this.unit };
+    const lit = state.step?.lines.some((line) => line.row === hovered) ? hovered : null;
+    const accent = state.step?.is_wrong ? pen.inks.wrong : pen.inks.accent;
+    const picture = { pen, state, viewport, pixels, hovered, lit, invites, accent };
     drawMap(map, picture);
-    patch(gridLayer, grid(picture));
-    patch(shapeLayer, shapes(picture));
-    this.marks.draw(picture);
-    patch(labelLayer, labels(picture));
-    patch(handleLayer, state.count <= MOST_HANDLES && pixels.map((_, row) => handle(picture, row)));
+    const gridded = String([viewport.box, viewport.width, state.axes, state.settings.scale]);
+    if (gridded !== this.#gridded) patch(gridLayer, grid(picture));
+    this.#gridded = gridded;
+    pen.clear(viewport.width, viewport.height, window.devicePixelRatio);
+    drawShapes(picture);
+    drawMarks(picture);
+    drawLabels(picture);
+    if (!isDragging) patch(handleLayer, handles(picture));
   }
 
   // The nearest point within reach of the pointer. Of equally near ones, `preferred`.
   rowAt([x, y], reach, preferred) {
     const distances = this.pixels.map(([a, b]) => Math.hypot(a - x, b - y));
     const nearest = Math.min(...distances);
-    if (nearest > reach * this.unit) return null;
+    if (nearest > reach * this.pen.unit) return null;
     return distances[preferred] <= nearest + 1 ? preferred : distances.indexOf(nearest);
   }
 }
 
-// An unseen element on each point, for screen readers and tests.
-function handle({ state, pixels }, row) {
-  const [cx, cy] = pixels[row];
-  const flag = state.flags[row] ? ", flagged" : "";
-  return h("circle", {
-    cx,
-    cy,
-    r: 4,
-    role: "img",
-    "data-point": state.labels[row],
-    "aria-label": `${state.labels[row]}: LOF ${state.lof[row].toFixed(2)}${flag}`,
+// An element on each point, for screen readers and tests. In a crowd, only on the selected one.
+function handles({ state, pixels }) {
+  const rows = allRows(state).filter(
+    (row) => state.count <= MOST_HANDLES || row === state.selected,
+  );
+  return rows.map((row) => {
+    const [label, flag] = [state.labels[row], state.flags[row] ? ", flagged" : ""];
+    return h("circle", {
+      cx: pixels[row][0],
+      cy: pixels[row][1],
+      r: 4,
+      role: "img",
+      "data-point": label,
+      "aria-label": `${label}: LOF ${state.lof[row].toFixed(3)}${flag}`,
+      "aria-current": row === state.selected && "true",
+    });
   });
 }

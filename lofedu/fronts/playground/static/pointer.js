@@ -23,7 +23,7 @@ export function listenToPointer(app) {
     const row = fingers.size === 1 ? rowAt(event) : null;
     drag = row === null ? null : startDrag(app, row, place(event));
   };
-  element.onpointermove = (event) => {
+  const onMove = (event) => {
     const [from, to] = [fingers.get(event.pointerId), place(event)];
     if (!from) return app.hover(rowAt(event));
     fingers.set(event.pointerId, to);
@@ -33,6 +33,11 @@ export function listenToPointer(app) {
     else app.viewport.pan(to[0] - from[0], to[1] - from[1]);
     app.redraw();
   };
+  // A raw update comes at once, while a pointermove waits for the next frame.
+  element.addEventListener(
+    "onpointerrawupdate" in element ? "pointerrawupdate" : "pointermove",
+    onMove,
+  );
   element.onlostpointercapture = (event) => {
     fingers.delete(event.pointerId);
     drag = null;
@@ -50,7 +55,7 @@ export function listenToPointer(app) {
   element.onmousedown = (event) => {
     event.preventDefault();
     event.stopPropagation();
-    element.focus({ preventScroll: true });
+    element.focus({ preventScroll: true, focusVisible: false });
   };
 }
 

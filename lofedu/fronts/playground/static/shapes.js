@@ -1,15 +1,12 @@
 // The balls and segments of the current step, where Python says they lie.
 
-import { h } from "./dom.js";
+import { circlePath } from "./pen.js";
 
-export function shapes(picture) {
-  const { step } = picture.state;
-  return [
-    h("g", {}, step?.balls.map((ball) => ballShape(picture, ball))),
-    h("g", {}, step?.segments.map((segment) => segmentShape(picture, segment))),
-    halo(picture, picture.hovered, "lp-hovered"),
-    halo(picture, picture.state.selected, "lp-selected"),
-  ];
+const FADED = 0.2;
+
+export function drawShapes(picture) {
+  picture.state.step?.balls.forEach((ball) => drawBall(picture, ball));
+  picture.state.step?.segments.forEach((segment) => drawSegment(picture, segment));
 }
 
 export function ballRadii({ state, viewport }, ball) {
@@ -22,34 +19,34 @@ export function along({ pixels }, { start, end }, share) {
 }
 
 // With one neighbor lit, the shapes of the others fade.
-export function emphasis({ state, hovered }, ...rows) {
-  if (!state.step.lines.some((line) => line.row === hovered)) return "";
-  return rows.includes(hovered) ? "lp-lit" : "lp-faded";
+export function emphasis({ lit }, ...rows) {
+  return { isLit: rows.includes(lit), opacity: lit === null || rows.includes(lit) ? 1 : FADED };
 }
 
-function ballShape(picture, ball) {
-  const { state, pixels } = picture;
-  return h("path", {
-    class: `lp-ball lp-${ball.kind} ${ball.kind === "theirs" ? emphasis(picture, ball.row) : ""}`,
-    d: state.setup.unit_balls[state.metric],
-    transform: `translate(${pixels[ball.row]}) scale(${ballRadii(picture, ball)})`,
-  });
+function drawBall(picture, ball) {
+  const { pen, state, pixels, accent } = picture;
+  const [across, down] = ballRadii(picture, ball);
+  const path = new Path2D();
+  const placing = new DOMMatrix([across, 0, 0, down, ...pixels[ball.row]]);
+  path.addPath(new Path2D(state.setup.unit_balls[state.metric]), placing);
+  if (ball.kind === "theirs") {
+    const { isLit, opacity } = emphasis(picture, ball.row);
+    if (isLit) pen.fill(path, pen.inks.overrun, 0.12);
+    pen.stroke(path, pen.inks.overrun, isLit ? { width: 2 } : { width: 1, opacity: 0.6 * opacity });
+  } else {
+    pen.fill(path, accent, 0.08);
+    pen.stroke(path, accent, { dashes: ball.kind === "mean" ? [6, 4] : [] });
+  }
 }
 
-// The true distance is solid. What the k-distance adds to it is dashed.
-function segmentShape(picture, segment) {
+// The true distance is solid. What a k-distance adds to it is dashed.
+function drawSegment(picture, segment) {
+  const { pen, accent } = picture;
   const [start, end, tip] = [0, 1, segment.stretch].map((share) => along(picture, segment, share));
-  return h(
-    "g",
-    { class: `lp-segment lp-${segment.kind} ${emphasis(picture, segment.start, segment.end)}` },
-    h("path", { d: `M${start}L${end}` }),
-    segment.stretch > 1 && [
-      h("path", { class: "lp-overrun", d: `M${end}L${tip}` }),
-      h("circle", { cx: tip[0], cy: tip[1], r: 3 * picture.unit }),
-    ],
-  );
-}
-
-function halo({ pixels, unit }, row, kind) {
-  return pixels[row] && h("circle", { class: kind, cx: pixels[row][0], cy: pixels[row][1], r: 8 * unit });
+  const { isLit, opacity } = emphasis(picture, segment.start, segment.end);
+  const look = { width: isLit || segment.kind === "radius" ? 3 : 1.5, opacity };
+  pen.stroke(new Path2D(`M${start}L${end}`), accent, look);
+  if (segment.stretch <= 1) return;
+  pen.stroke(new Path2D(`M${end}L${tip}`), pen.inks.overrun, { ...look, dashes: [4, 3] });
+  pen.fill(circlePath(tip, 3 * pen.unit), pen.inks.overrun, opacity);
 }

@@ -39,7 +39,7 @@ export function allRows(state) {
   return Array.from({ length: state.count }, (_, row) => row);
 }
 
-export function boxAround(state) {
-  const columns = [0, 1].map((axis) => allRows(state).map((row) => state.at(row)[axis]));
+export function boxAround(points) {
+  const columns = [0, 1].map((axis) => points.map((point) => point[axis]));
   return [Math.min, Math.max].map((extreme) => columns.map((column) => extreme(...column)));
 }
