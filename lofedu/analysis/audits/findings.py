@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lofedu.analysis.verdict import DEFAULT_CUTOFF, is_above
+from lofedu.analysis.verdict import BANDS, DEFAULT_CUTOFF, is_above
 from lofedu.neighbors.metrics import length
 
 if TYPE_CHECKING:
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 MANY_COLUMNS = 15
 LOW_CONTRAST = 2 / 3  # the distance to the nearest row, as a share of that to any row
 DOMINANT_SHARE = 0.8
-MANY_HIGH_SCORES = 0.1
+MANY_HIGH_SCORES = ((0.1, 5), (0.05, 100))  # more than this share, and at least so many rows
+STRONG = BANDS[-2].up_to
 FLAGS_CHECKED_ACROSS_K = 20  # in a large table
 
 
@@ -59,12 +60,15 @@ def _piles(audit: "Audit") -> Finding | None:
     if not known.in_pile.any():
         return None
     beside = int(audit.exact.beside_pile[audit.flagged_rows].sum())
+    whose = "lofedu's pile rule keeps their scores finite"
+    if audit.trace is not audit.exact:
+        whose = "the model may give them millions; lofedu's pile rule gives the exact scores"
     return Finding(
         "piles",
         "Piles of identical rows",
         f"{known.in_pile.sum():,} rows lie in piles of more than k = {known.k} identical rows; the "
         f"tallest holds {known.neighbor_count[known.in_pile].max() + 1:,}. A pile is very dense, "
-        "so rows beside it score high (by lofedu's pile rule; the paper's score is infinite)."
+        f"so rows beside it score high ({whose})."
         + (f" This affects {beside:,} of the {len(audit.flagged_rows):,} flags." if beside else ""),
         "Check whether the copies are real, or come from a default value, a stuck sensor, coarse "
         "rounding or a double import. Remove the false ones and audit again.",
@@ -126,7 +130,7 @@ def _leading_column(audit: "Audit") -> Finding | None:
 
 def _many_high_scores(audit: "Audit") -> Finding | None:
     is_high = is_above(audit.exact.lof, DEFAULT_CUTOFF)
-    if is_high.sum() < 5 or is_high.mean() <= MANY_HIGH_SCORES:
+    if not any(is_high.mean() > share and is_high.sum() >= n for share, n in MANY_HIGH_SCORES):
         return None
     if audit.exact.scored_against is None:
         meaning = "The data may have no clear clusters, or k may be too small."
@@ -134,10 +138,12 @@ def _many_high_scores(audit: "Audit") -> Finding | None:
     else:
         meaning = "The new rows may have shifted as a whole, or the reference may not cover them."
         advice = "Compare the two tables' units and ranges, and try a larger k."
+    strong = is_above(audit.exact.lof, STRONG).sum()
     return Finding(
         "many_high_scores",
         "Many high scores",
-        f"{is_high.mean():.0%} of the rows score above {DEFAULT_CUTOFF}. {meaning}",
+        f"{is_high.mean():.0%} of the rows score above {DEFAULT_CUTOFF}, and {strong:,} above "
+        f"{STRONG:g}. {meaning}",
         f"{advice} If many remain, read the scores as a ranking and start from the top.",
     )
 
@@ -158,12 +164,13 @@ def _hangs_on_k(audit: "Audit") -> Finding | None:
     if shaky:
         among = f"{len(checked):,}{'' if checked == flags else ' highest'}"
         sentences.append(
-            f"Flagged here, but at fewer than half of the {span}: {len(shaky):,} of the {among} "
-            f"flagged ({_some(audit, shaky)})."
+            f"For {len(shaky):,} of the {among} flagged ({_some(audit, shaky)}), most {span} "
+            "would give no flag."
         )
     if missed:
         sentences.append(
-            f"Not flagged here, but at most {span}: {len(missed):,} ({_some(audit, missed)})."
+            f"For {len(missed):,} not flagged ({_some(audit, missed)}), most {span} "
+            "would give a flag."
         )
     if not sentences:
         return None

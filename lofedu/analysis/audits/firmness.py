@@ -110,8 +110,7 @@ class Alternatives:
 
 def _values_of_k(k: int, rows: int) -> tuple[int, ...]:
     """5 to 50 as far as the rows allow. A range around a larger k has as many values."""
-    low = LOWEST_K if rows > 2 * LOWEST_K else 1
     high = min(HIGHEST_K if k <= HIGHEST_K else 2 * k, rows - 1)
-    low = low if k <= HIGHEST_K else k // 4
+    low = min(LOWEST_K, max(rows // 3, 1)) if k <= HIGHEST_K else k // 4
     spaced = np.linspace(low, high, HIGHEST_K - LOWEST_K + 1).round().astype(int)
     return tuple(np.unique(spaced).tolist())

@@ -9,8 +9,8 @@ import numpy as np
 
 from lofedu.analysis.audits.pipelines import Model, open_model
 from lofedu.analysis.audits.results import Audit
-from lofedu.analysis.verdict import Verdict
-from lofedu.data.arrays import Floats, Ints, read_only
+from lofedu.analysis.verdict import Verdict, is_above
+from lofedu.data.arrays import Bools, Floats, read_only
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
 from lofedu.lof.formulas import calculate
@@ -31,23 +31,27 @@ def audit_model(model: Any, data: Any, new: Any = None, *, id: Hashable | None =
     id:   a frame's column that names the rows.
     """
     opened = open_model(model, data, id)
-    estimator, (reference, table) = opened.estimator, opened.read()
-    exact = _exact_trace(estimator, table)
-    scores = -estimator.negative_outlier_factor_
-    trace = _models_trace(exact, estimator.kneighbors(), None)
+    reference, table = opened.read()
+    reading, exact = reference, _exact_trace(opened.estimator, table)
+    scores = -opened.estimator.negative_outlier_factor_
+    trace = _models_trace(opened, exact, None)
     _check_reproduced(trace, scores)
-    reading = reference
     if new is not None:
         opened = opened.for_new_rows(new, id)
         reading, table = opened.read()
-        exact, scores = exact.score_new(table), -estimator.score_samples(opened.seen)
-        trace = _models_trace(exact, estimator.kneighbors(opened.seen), trace)
+        exact, scores = exact.score_new(table), -opened.estimator.score_samples(opened.seen)
+        trace = _models_trace(opened, exact, trace)
         _check_reproduced(trace, scores)
-    return Audit(reading, reference, trace, exact, _verdict(opened, scores), "model", opened)
+    cutoff = -opened.estimator.offset_
+    is_flagged = is_above(exact.lof, cutoff) if opened.is_exact else scores > cutoff
+    return Audit(reading, reference, trace, exact, _verdict(opened, is_flagged), "model", opened)
 
 
-def _models_trace(exact: Trace, nearest: tuple[Floats, Ints], known: Trace | None) -> Trace:
-    distances, neighbors = nearest
+def _models_trace(model: Model, exact: Trace, known: Trace | None) -> Trace:
+    """The formulas on the model's neighbors. New rows come with the trace of the `known` ones."""
+    if model.is_exact:
+        return exact
+    distances, neighbors = model.estimator.kneighbors(None if known is None else model.seen)
     N = Neighborhoods.from_rows(neighbors, distances.astype(float) + GUARD)
     record = calculate(N, None if known is None else known.record)
     sites = Sites.one_per_row(exact.data)
@@ -64,11 +68,11 @@ def _check_reproduced(trace: Trace, scores: Floats) -> None:
         )
 
 
-def _verdict(model: Model, scores: Floats) -> Verdict:
+def _verdict(model: Model, is_flagged: Bools) -> Verdict:
     cutoff, share = -model.estimator.offset_, model.estimator.contamination
     share = None if share == "auto" else float(share)
     tied = int((model.estimator.negative_outlier_factor_ == -cutoff).sum()) if share else 0
-    return Verdict(read_only(scores > cutoff), float(cutoff), share, tied if tied > 1 else 0)
+    return Verdict(read_only(is_flagged), float(cutoff), share, tied if tied > 1 else 0)
 
 
 def _exact_trace(estimator: Any, table: Table) -> Trace:

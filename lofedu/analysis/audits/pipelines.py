@@ -48,6 +48,11 @@ class Model:
         return not self.derived and any((o.seen != o.given).any() for o in origins if o)
 
     @property
+    def is_exact(self) -> bool:
+        """Whether it is lofedu's own estimator, which keeps all ties."""
+        return hasattr(self.estimator, "trace_")
+
+    @property
     def metric(self) -> str:
         metric = self.estimator.effective_metric_
         return metric if isinstance(metric, str) else "custom"
@@ -99,15 +104,14 @@ class Model:
 
 def open_model(model: Any, data: Any, id: Hashable | None) -> Model:
     """Check that this is a fitted model and that these are its training rows."""
-    from sklearn.neighbors import LocalOutlierFactor
     from sklearn.pipeline import Pipeline
 
     steps: list[Any] = []
     while isinstance(model, Pipeline):
         steps, model = [*steps, *(step for _, step in model.steps[:-1])], model[-1]
-    if not isinstance(model, LocalOutlierFactor):
+    if "LocalOutlierFactor" not in (kind.__name__ for kind in type(model).__mro__):
         raise InputError(
-            f"The model is a {type(model).__name__}. Give scikit-learn's LocalOutlierFactor, alone "
+            f"The model is a {type(model).__name__}. Give a fitted LocalOutlierFactor, alone "
             "or at the end of a Pipeline. To audit the data itself, use lofedu.audit."
         )
     if not hasattr(model, "negative_outlier_factor_"):
@@ -115,6 +119,11 @@ def open_model(model: Any, data: Any, id: Hashable | None) -> Model:
     named = [(str(at), step) for at, step in enumerate(steps) if step not in (None, "passthrough")]
     before = Pipeline(named) if named else None
     whole, given, seen = _feed(model, before, data, id)
+    if model.effective_metric_ == "precomputed" and hasattr(model._fit_X, "toarray"):
+        raise InputError(
+            "The model was fitted on a sparse graph, which lacks the distances needed to check it. "
+            "Fit it on the rows themselves, or on a full matrix of distances."
+        )
     _check_training_rows(_dense(seen), _dense(model._fit_X), frame_labels(whole))
     return Model(model, before, whole, id, given, seen, _origins(before, given, _dense(seen)))
 
@@ -148,8 +157,9 @@ def _check_training_rows(seen: Any, fitted: Any, labels: Names | None) -> None:
             f"The data has {len(seen):,} rows, but the model was fitted on {len(fitted):,}. {fix}"
         )
     values = as_table(seen, labels, is_matrix=True).values
-    noise = 100 * np.finfo(np.result_type(fitted, np.float32)).eps * np.ptp(values, axis=0)
-    differs = np.abs(values - fitted) > noise + 1e-12 * np.abs(values)
+    eps, spread = np.finfo(np.result_type(fitted, np.float32)).eps, np.ptp(values, axis=0)
+    noise = eps * (100 * spread + 4 * np.abs(values)) + 1e-10 * spread.max()
+    differs = np.abs(values - fitted) > noise
     if differs.any():
         row, column = np.argwhere(differs)[0].tolist()
         raise InputError(

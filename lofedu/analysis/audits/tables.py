@@ -11,7 +11,7 @@ import numpy as np
 from lofedu.analysis.audits.results import Audit
 from lofedu.analysis.verdict import decide, is_above
 from lofedu.data.arrays import read_only
-from lofedu.data.convert import as_new_rows, as_table
+from lofedu.data.convert import as_new_rows
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading, read_data
 from lofedu.lof.traces import trace
@@ -49,16 +49,18 @@ def audit(
     distance = as_metric(metric, p)
     if distance.name == "precomputed":
         scale, file_options["is_matrix"] = None, True
-    reference = read_data(data if against is None else against, id, columns, **file_options)
+    if against is None:
+        reading = reference = read_data(data, id, columns, **file_options)
+    else:
+        reading, reference = _read_both(data, against, id, columns, file_options)
     _check_enough_rows(reference)
-    reading = reference if against is None else _read_like(data, reference, id, file_options)
     k = default_k(len(reference.table)) if k is None else k
     scored = trace(reference.table, k, distance, scale)
     verdict = decide(scored.lof, cutoff, contamination)
     if against is not None:
         scored = scored.score_new(reading.table)
         verdict = replace(verdict, is_flagged=read_only(is_above(scored.lof, verdict.cutoff)))
-    paths = [path for path in (data, against) if isinstance(path, str | PathLike)]
+    paths = [path for path in (data, against) if _is_path(path)]
     inputs = tuple(path if path == "-" else Path(path).resolve() for path in paths)
     origin = "contamination" if contamination else "default" if cutoff is None else "given"
     return Audit(reading, reference, scored, scored, verdict, origin, inputs=inputs)
@@ -77,19 +79,29 @@ def _check_enough_rows(reading: Reading) -> None:
         )
 
 
-def _read_like(data: Any, reference: Reading, id: Hashable | None, options: Any) -> Reading:
-    """New rows take the reference's columns: by name where both have names, else by position."""
-    names = reference.table.columns
+def _read_both(
+    data: Any, against: Any, id: Hashable | None, columns: Any, options: dict[str, Any]
+) -> tuple[Reading, Reading]:
+    """New rows take the reference's columns: by name if they have names, else by position."""
+
+    def read(role: str, table: Any, id: Hashable | None, columns: Any) -> Reading:
+        try:
+            return read_data(table, id, columns, **(options if _is_path(table) else {}))
+        except InputError as error:
+            raise InputError(f"In the {role}: {error}") from None
+
     if options.get("is_matrix"):
         raise InputError("A precomputed matrix cannot be audited against another. Give the rows.")
-    if not isinstance(data, str | PathLike) and not hasattr(data, "columns"):
-        if np.ndim(data) == 2 and np.shape(data)[1] == len(reference.columns):
-            data = data if isinstance(data, np.ndarray) else as_table(data)
-            wanted = [at for at, column in enumerate(reference.columns) if column.name in names]
-            reading = read_data(data, None, wanted)
-            order = tuple(reference.columns[at].name for at in wanted)
-            table = as_new_rows(replace(reading.table, columns=order), None, reference.table)
-            return replace(reading, table=table)
-        data = as_new_rows(data, None, reference.table)
-    reading = read_data(data, id, names, **options)
-    return replace(reading, table=replace(reading.table, columns=names))
+    reference = read("reference", against, id, columns)
+    names = reference.table.columns
+    if _is_path(data) or hasattr(data, "columns"):
+        reading = read("new rows", data, id, names)
+        return replace(reading, table=replace(reading.table, columns=names)), reference
+    is_array = isinstance(data, np.ndarray) and data.ndim == 2
+    rows = data if is_array else as_new_rows(data, None, reference.table)
+    reading = read("new rows", rows, None, None)
+    return replace(reading, table=as_new_rows(reading.table, None, reference.table)), reference
+
+
+def _is_path(data: Any) -> bool:
+    return isinstance(data, str | PathLike)

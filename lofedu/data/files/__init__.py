@@ -3,6 +3,7 @@
 sheets     bytes -> a grid of text
 layout     where in that grid the header and the data lie
 numerals   text -> numbers
+marks      which decimal mark a column uses
 columns    the cells of one column, from a grid or a frame
 roles      which columns are measurements, and which names the rows
 readings   all of it together

@@ -10,13 +10,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lofedu.data.arrays import Bools, Floats, Ints
+from lofedu.data.arrays import Bools, Floats
 from lofedu.data.convert import EPS, LARGEST_EXACT_INTEGER
-from lofedu.data.errors import InputError
 from lofedu.data.files import numerals
 from lofedu.data.files.layout import Layout
+from lofedu.data.files.marks import decimal_marks
 from lofedu.data.files.numerals import TEXT, Texts
+from lofedu.data.files.progress import with_progress
 from lofedu.data.files.sheets import Sheet
+from lofedu.data.table import Names
+
+NULLS = ("None", "nan", "<NA>", "NaT")  # how frames spell an empty cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,7 @@ class Column:
     cells: NDArray[Any]  # as given: text, or the numbers of a frame
     values: Floats  # NaN where the cell holds no finite number
     is_named: bool = True
+    is_category: bool = False  # as a frame declares it
 
     @cached_property
     def is_number(self) -> Bools:
@@ -73,17 +78,14 @@ def columns_of_sheet(sheet: Sheet, layout: Layout, decimal: str | None) -> tuple
     """The columns that have a name or a value, and the decimal mark of most of them."""
     given = [" ".join(composed(name).split()) for name in layout.names]
     names = _distinct([name or f"column {_letters(at)}" for at, name in enumerate(given)])
-    texts = {name: sheet.cells[layout.rows, at] for at, name in enumerate(names)}
     unnamed = {name for name, own in zip(names, given, strict=True) if not own}
+    texts = {name: sheet.cells[layout.rows, at] for at, name in enumerate(names)}
     texts = {name: cells for name, cells in texts.items() if name not in unnamed or any(cells)}
-    is_foreign = sheet.source.separator == ";"
-    parsed, mark = _parse(
-        texts, layout.rows + 1, decimal, is_foreign, sheet.source.sheet is not None
-    )
-    return [Column(name, texts[name], parsed[name], name not in unnamed) for name in texts], mark
+    values, mark = _parse(texts, (layout.rows + 1).tolist(), sheet.source.separator, decimal)
+    return [Column(name, texts[name], values[name], name not in unnamed) for name in texts], mark
 
 
-def columns_of_frame(frame: Any, decimal: str | None) -> list[Column]:
+def columns_of_frame(frame: Any, decimal: str | None = None) -> list[Column]:
     """From a pandas or polars frame, or a 2-D array."""
     if isinstance(frame, np.ndarray):
         names, series = list[Hashable](range(frame.shape[1])), list(frame.T)
@@ -92,10 +94,17 @@ def columns_of_frame(frame: Any, decimal: str | None) -> list[Column]:
         series = [s for _, s in frame.items()] if hasattr(frame, "items") else frame.get_columns()
     cells = dict(zip(names, map(_cells_of, series), strict=True))
     texts = {name: own for name, own in cells.items() if own.dtype == TEXT}
-    parsed, _ = _parse(texts, np.arange(len(frame)), decimal, False, False)
+    values, _ = _parse(texts, range(len(frame)), None, decimal)
     return [
-        Column(name, own, parsed[name]) if name in texts else _numeric(name, own)
-        for name, own in cells.items()
+        Column(
+            name,
+            own,
+            values[name]
+            if name in texts
+            else np.where(np.isfinite(own), own.astype(float), np.nan),
+            is_category=str(given.dtype).lower().startswith(("bool", "categor", "enum")),
+        )
+        for (name, own), given in zip(cells.items(), series, strict=True)
     ]
 
 
@@ -104,48 +113,21 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _numeric(name: Hashable, cells: NDArray[Any]) -> Column:
-    return Column(name, cells, np.where(np.isfinite(cells), cells, np.nan).astype(float))
-
-
 def _cells_of(series: Any) -> NDArray[Any]:
     cells: NDArray[Any] = series if isinstance(series, np.ndarray) else series.to_numpy()
-    if cells.dtype.kind in "iuf":
+    if cells.dtype.kind in "biuf":
         return cells.copy()
     texts = (str(cell).strip() for cell in cells)
-    return np.array(["" if t in ("None", "nan", "<NA>", "NaT") else t for t in texts], TEXT)
+    return np.array(["" if text in NULLS else text for text in texts], TEXT)
 
 
 def _parse(
-    texts: dict[Hashable, Texts], rows: Ints, decimal: str | None, is_foreign: bool, is_typed: bool
+    texts: dict[Hashable, Texts], row_numbers: Names, separator: str | None, decimal: str | None
 ) -> tuple[dict[Hashable, Floats], str]:
-    """Each column follows its own decimal mark if it shows one, and else that of the others.
-
-    is_foreign: the file has semicolons, so even 1.234 may mean a thousand.
-    is_typed:   it is a workbook, whose own numbers always have a point.
-    """
-    if decimal not in (None, ".", ","):
-        raise InputError(f"decimal={decimal!r} is no decimal mark. Use '.' or ','.")
     bare = {name: numerals.without_unit(cells) for name, cells in texts.items()}
-    polls = {name: numerals.decimal_votes(cells) for name, cells in bare.items()}
-    overall = sum((votes for votes, _ in polls.values()), Counter[str]())
-    values = {}
-    for name, (votes, unclear) in polls.items():
-        mark = decimal or _winner(votes) or (None if is_typed else _winner(overall))
-        if unclear is not None and is_typed and "," not in bare[name][unclear] and not votes:
-            mark = "."
-        if mark is None and unclear is not None and (is_foreign or "," in bare[name][unclear]):
-            raise InputError(
-                f"At row {rows[unclear]}, column {name!r}, the mark in {texts[name][unclear]!r} "
-                "could set off decimals or thousands. Name the decimal mark: "
-                "--decimal , or --decimal . (decimal= in Python)."
-            )
-        values[name] = numerals.numbers(bare[name], mark or ".")
-    return values, decimal or _winner(overall) or "."
-
-
-def _winner(votes: Counter[str]) -> str | None:
-    return max(".,", key=votes.__getitem__) if votes else None
+    marks, usual = decimal_marks(bare, row_numbers, separator, decimal)
+    names = with_progress(bare, len(bare) * (len(row_numbers) > 10_000), "Reading numbers")
+    return {name: numerals.numbers(bare[name], marks[name]) for name in names}, usual
 
 
 def _distinct(names: list[Hashable]) -> list[Hashable]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lofedu.data.arrays import Bools, Floats
+from lofedu.data.arrays import Floats
 
 TEXT = np.dtypes.StringDType()
 Texts = np.ndarray[Any, Any]  # of dtype TEXT
@@ -22,7 +22,7 @@ _NUMBER = {
     for mark, group in _GROUPING.items()
 }
 _WITH_UNIT = re.compile(
-    r"(-?)([$€£¥₩₫]?) ?([-+(]?[\d.,][\d.,'’ ]*[-)]?) ?([^\d\s.,:/_-][^\s]{0,7})?"
+    r"(-?)([$€£¥₩₫]?) ?([-+(]?[\d.,][\d.,'’ ]*[-)]?) ?([^\d\s.,:/_-][^\d\s]{0,7}[23]?)?"
 )
 
 
@@ -72,20 +72,6 @@ def without_unit(cells: Texts) -> Texts:
         return cells
     parts = ((cell, *_split_unit(cell)) for cell in cells.tolist())
     return np.array([bare if unit == units[0][0] else cell for cell, bare, unit in parts], TEXT)
-
-
-def decimal_votes(cells: Texts) -> tuple[Counter[str], int | None]:
-    """How many cells fit only one mark, and the position of one that fits both, as 1,234 does."""
-    has_mark: Bools = (np.strings.find(cells, ".") >= 0) | (np.strings.find(cells, ",") >= 0)
-    votes: Counter[str] = Counter()
-    unclear = None
-    for position in spread_sample(has_mark.nonzero()[0]):
-        fits = [mark for mark in ".," if not np.isnan(number(cells[position], mark))]
-        if len(fits) == 1:
-            votes.update(fits)
-        elif fits and unclear is None:
-            unclear = position
-    return votes, unclear
 
 
 def spread_sample(items: np.ndarray[Any, Any], size: int = 200) -> list[Any]:

@@ -1,7 +1,8 @@
 """A Table of the rows that can be scored, with an account of every other row and column."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from lofedu.data.arrays import Bools, Ints
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import roles
-from lofedu.data.files.columns import Column, columns_of_frame, columns_of_sheet, composed
+from lofedu.data.files.columns import NULLS, Column, columns_of_frame, columns_of_sheet, composed
 from lofedu.data.files.layout import find_layout
 from lofedu.data.files.sheets import Source, load_sheet
 from lofedu.data.table import Names, Table
@@ -39,11 +40,10 @@ class Reading:
 
     def label(self, wanted: Hashable) -> Hashable:
         """The label that someone means, who may have typed 17 as "17" or "A" as "a"."""
-        for row in self.not_scored:
-            if row.label == wanted or str(row.label) == wanted:
-                raise InputError(
-                    f"Row {row.label} was not scored: {row.reason}. Correct that first."
-                )
+        if str(wanted) in self._reasons:
+            raise InputError(
+                f"Row {wanted} was not scored: {self._reasons[str(wanted)]}. Correct that first."
+            )
         try:
             return self.table.labels[self.table.row_of(wanted)]
         except InputError:
@@ -51,7 +51,12 @@ class Reading:
 
     def column(self, wanted: Hashable) -> Hashable:
         """The measured column that someone means."""
-        return _match(wanted, self.table.columns, "No column in use is named")
+        names = self.table.columns
+        return wanted if wanted in names else _match(wanted, names, "No column in use is named")
+
+    @cached_property
+    def _reasons(self) -> dict[str, str]:
+        return {str(row.label): row.reason for row in self.not_scored}
 
     def __repr__(self) -> str:
         return f"Reading({len(self.table):,} rows, {len(self.table.columns):,} columns)"
@@ -101,13 +106,16 @@ def read_data(
         return read_table(data, id, columns, **options)
     decimal, is_matrix = options.pop("decimal", None), options.pop("is_matrix", False)
     if given := [name for name, value in options.items() if value is not None]:
-        raise InputError(f"{given[0]}= applies only to a file. Leave it out, or give a path.")
+        raise InputError(f"{given[0]}= does not apply to this data. Leave it out.")
     if hasattr(data, "to_frame") and len(getattr(data, "shape", ())) == 1:
         data = data.to_frame()
-    is_array = type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "iuf"
+    is_array = type(data) is np.ndarray and data.ndim in (1, 2) and data.dtype.kind in "iuf"
     if (is_array or hasattr(data, "dtypes")) and 0 not in data.shape and not is_matrix:
+        data = data.reshape(len(data), -1) if is_array else data
         limits.check_shape(*data.shape)
         found = columns_of_frame(data, decimal)
+        if is_array and columns is None:  # an array holds nothing but measurements
+            columns = [column.name for column in found if column.name != id]
         return _read(found, range(len(data)), frame_labels(data), {}, id, columns)
     table = as_table(data, is_matrix=is_matrix)
     found = [Column(n, v, v) for n, v in zip(table.columns, table.values.T, strict=True)]
@@ -120,6 +128,7 @@ def frame_labels(frame: Any) -> Names | None:
     """A pandas index, unless it merely counts from 0."""
     numbers = range(frame.shape[0])
     index = frame.index.tolist() if hasattr(frame, "index") else list(numbers)
+    index = ["" if str(label) in NULLS else label for label in index]
     return None if index == list(numbers) else roles.labels_from(index, numbers)
 
 
@@ -174,7 +183,7 @@ def _measured(
     if chosen is None:
         names = [name for name in by_name if name not in kinds and name != id]
     else:
-        chosen = [chosen] if isinstance(chosen, str | int) else chosen
+        chosen = [chosen] if isinstance(chosen, str | int) else _rejoined(list(chosen), by_name)
         known = list(by_name)
         names = [n if n in by_name else _match(n, known, "No column is named") for n in chosen]
     if not names:
@@ -187,6 +196,17 @@ def _measured(
         if not by_name[name].is_number.any():
             raise InputError(f"The column {name!r} holds no numbers. Choose other columns.")
     return list(dict.fromkeys(names))
+
+
+def _rejoined(pieces: list[Hashable], names: Container[Hashable]) -> list[Hashable]:
+    """A command line cuts the name "Length, mm" in two at its comma."""
+    joined: list[Hashable] = []
+    while pieces:
+        wholes = [pieces[0], *(",".join(map(str, pieces[:size])) for size in (2, 3, 4))]
+        size = next((size for size in (2, 3, 4) if wholes[size - 1] in names), 1)
+        joined.append(wholes[size - 1])
+        pieces = pieces[size:]
+    return joined
 
 
 def _split_rows(

@@ -12,19 +12,20 @@ from lofedu.data.files.numerals import spread_sample
 from lofedu.data.table import Names
 
 ID, COUNTER, TEXT, DATE = "an ID or code", "a row counter", "text", "dates or times"
-EMPTY, MOSTLY_EMPTY = "empty", "more than half of its cells are empty"
+CATEGORY, EMPTY, MOSTLY_EMPTY = "categories", "empty", "more than half of its cells are empty"
 
 FEWEST_COUNTED = 13  # in a shorter column, 1, 2, 3, ... may well be data
 _CODE_NAME = re.compile(
-    r"(^id\b|\b(id|uid|code|zip|serial|lot|batch|sku|stt)$|^(serial|lot|batch|part) (no|nr|number)$"
-    r"|^mã\b|번호$|코드$)"
+    r"^id\b|\b(id|uid|code|zip|serial|lot|batch|sku|stt)$|^mã\b|번호$|코드$"
+    r"|^(serial|lot|batch|part) (no|nr|number)$"
+    r"|^(user|customer|patient|part|sample|order|item|row|product|device|sensor|record)id$"
 )
 _COUNTER_NAME = re.compile(
-    r"^$|^unnamed \d+$|^(index|idx|n|name|label|순번|연번)$"
-    r"|\b(no|nr|num|number|row|sample|part|item|unit|run|point|case|patient|subject|obs|시료|mẫu)$"
+    r"^(|unnamed \d+|index|idx|n|name|label|row|sample|part|item|unit|run|point|case|patient"
+    r"|subject|obs|sn|순번|연번|시료|mẫu)$|\b(no|nr|num|number)$"
 )
 _DATE_NAME = re.compile(r"^(date|ngày)\b|\b(date|datetime|timestamp|datum)\b|날짜|일자$|일시$")
-_TIME_NAME = re.compile(r"\b(time|ts|at|epoch|created|updated|day)\b")
+_TIME_NAME = re.compile(r"\b(time|ts|at|epoch|created|updated|day|시간|시각)\b")
 _DATE = re.compile(r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}|\d{1,2}:\d\d|\d{1,2}[ -]\w{3,9}[ -]\d{2,4}")
 
 
@@ -32,6 +33,8 @@ def why_no_measurement(column: Column, rows: Bools, is_alone: bool) -> str | Non
     """Judged on `rows`. `is_alone`: no other column holds numbers."""
     if (kind := why_not_numeric(column, rows)) is not None:
         return kind
+    if column.is_category:
+        return CATEGORY
     values, name = column.values[rows & column.is_number], _words(column)
     if _is_numeric_date(values, name):
         return DATE
@@ -64,9 +67,12 @@ def _words(column: Column) -> str:
 
 
 def _is_numeric_date(values: Floats, name: str) -> bool:
-    """20240131, seconds since 1970 or a spreadsheet's day count."""
+    """20240131, seconds since 1970, a spreadsheet's day count, a year or a running clock."""
     low, high = values.min(), values.max()
-    if _DATE_NAME.search(name) and low > 10_000:
+    if (_DATE_NAME.search(name) and low > 10_000) or name in ("year", "month", "연도", "năm"):
+        return True
+    is_running = len(values) >= FEWEST_COUNTED and (np.diff(values) > 0).all()
+    if is_running and (_TIME_NAME.match(name) or _DATE_NAME.search(name)):
         return True
     if _TIME_NAME.search(name) and any(9e8 * unit < low <= high < 3e9 * unit for unit in (1, 1e3)):
         return True

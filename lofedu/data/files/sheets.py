@@ -19,9 +19,11 @@ from lofedu.data import limits
 from lofedu.data.arrays import Ints
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files.numerals import TEXT, Texts
+from lofedu.data.files.progress import with_progress
 
 MAX_TEXT_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 150_000_000
+ROWS_PER_BLOCK = 500
 STANDARD_INPUT = "standard input"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 SEPARATORS = "\t;|,"  # a comma comes last, as it may also be the decimal mark
@@ -58,8 +60,6 @@ def load_sheet(path: str | os.PathLike[str], sheet: str | None, encoding: str | 
     if content.startswith(WORKBOOK_SIGNATURES):
         _check_size(len(content), MAX_WORKBOOK_BYTES, name)
         return _from_workbook(content, source, sheet)
-    if sheet is not None:
-        raise InputError(f"{name} is a text file, which has no sheets. Leave out --sheet.")
     return _from_text(content, source, encoding)
 
 
@@ -91,13 +91,22 @@ def _check_size(size: int, limit: int, name: str) -> None:
 def _from_text(content: bytes, source: Source, encoding: str | None) -> Sheet:
     import chardet
 
-    encoding = encoding or chardet.detect(content, max_bytes=len(content))["encoding"]
+    # Lines of plain ASCII say nothing about the encoding, and would drown out those that do.
+    telling = b"".join(islice((line for line in io.BytesIO(content) if not line.isascii()), 2000))
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = (
+        encoding
+        or chardet.detect(telling or content, encoding_era=era, prefer_superset=bool(telling))[
+            "encoding"
+        ]
+    )
     if encoding is None:
         raise InputError(f"{source.name} is no text file or workbook. Save it as CSV or xlsx.")
     try:
         separator = _separator(list(islice(_lines(content, encoding), 200)))
         rows = _records(_lines(content, encoding), separator, source.name)
-        return _sheet(replace(source, encoding=encoding.lower(), separator=separator), rows)
+        source = replace(source, encoding=encoding.lower(), separator=separator)
+        return _sheet(source, rows, content.count(b"\n"))
     except (UnicodeError, LookupError):
         raise InputError(
             f"{source.name} cannot be read as {encoding}. Name its encoding, as in "
@@ -159,22 +168,22 @@ def _from_workbook(content: bytes, source: Source, wanted: str | None) -> Sheet:
                 f"{source.name} has no sheet named {wanted!r}. "
                 f"Use one of {some_of(book.sheet_names)}."
             )
-        grids = {
-            name: book.get_sheet_by_name(name).to_python(False, preserve_errors=True)
-            for name in names
-        }
+        grids = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     except CalamineError as error:
         raise InputError(
             f"{source.name} cannot be opened as a workbook ({error}). "
             "Save it again as xlsx or CSV, without a password."
         ) from None
-    name = _sheet_with_data(grids, source.name)
-    return _sheet(replace(source, sheet=name), ([*map(_cell_text, row)] for row in grids[name]))
+    tops = {name: grid.to_python(nrows=200) for name, grid in grids.items()}
+    name = _sheet_with_data(tops, source.name)
+    limits.check_shape(grids[name].total_height, grids[name].total_width)
+    rows = grids[name].to_python(skip_empty_area=False, preserve_errors=True)
+    return _sheet(replace(source, sheet=name), ([*map(_cell_text, row)] for row in rows), len(rows))
 
 
 def _sheet_with_data(grids: dict[str, list[list[Any]]], file: str) -> str:
     def has_data(rows: list[list[Any]]) -> bool:
-        return sum(any(type(cell) in (int, float) for cell in row) for row in rows[:200]) > 2
+        return sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 2
 
     names = [name for name, rows in grids.items() if has_data(rows)]
     if len(names) > 1:
@@ -191,12 +200,13 @@ def _cell_text(cell: Any) -> str:
     return str(getattr(cell, "value", cell))  # an error cell has a value, such as #DIV/0!
 
 
-def _sheet(source: Source, rows: Iterator[Sequence[str]]) -> Sheet:
+def _sheet(source: Source, rows: Iterator[Sequence[str]], expected: int) -> Sheet:
     """Pack the rows a few at a time: an array of text is far smaller than Python's strings."""
     blocks: list[Texts] = []
     widths: list[int] = []
     widest = 1
-    while block := list(islice(rows, 500)):
+    batches = iter(lambda: list(islice(rows, ROWS_PER_BLOCK)), [])
+    for block in with_progress(batches, expected // ROWS_PER_BLOCK + 1, "Reading rows"):
         widths += map(len, block)
         widest = max(widest, *widths[-len(block) :])
         limits.check_shape(len(widths), widest)
@@ -205,7 +215,7 @@ def _sheet(source: Source, rows: Iterator[Sequence[str]]) -> Sheet:
         ]
         blocks.append(np.strings.strip(np.array(padded, dtype=TEXT)))
     cells = np.empty((len(widths), widest), dtype=TEXT, order="F")
-    for end in range(len(blocks) * 500, 0, -500):
+    for end in range(len(blocks) * ROWS_PER_BLOCK, 0, -ROWS_PER_BLOCK):
         last = blocks.pop()
-        cells[end - 500 : end, : last.shape[1]] = last
+        cells[end - ROWS_PER_BLOCK : end, : last.shape[1]] = last
     return Sheet(source, cells, np.array(widths))

@@ -10,6 +10,10 @@ from lofedu.views.report import phrases
 
 MOST_COLUMNS = 5
 MOST_NEIGHBORS = 25
+MODELS_STEPS = (
+    "These are the model's steps, on the columns as they reach it. Unlike the definition, it keeps "
+    "exactly k neighbors where more of them tie, and in effect adds 1e-10 to every distance."
+)
 
 
 def of_row(why: Explanation, *, with_steps: bool = False) -> list[Block]:
@@ -30,8 +34,7 @@ def standing(why: Explanation) -> list[str]:
     sentences = [
         f"Row {why.label} scores {_score(why, why.lof)} against a cutoff of "
         f"{phrases.cutoff(audit)}, which {phrases.cutoff_origin(audit)}.",
-        f"It ranks {why.rank:,} of {len(audit.trace):,}, and such a score reads as "
-        f"“{why.band.meaning}”.",
+        f"It ranks {why.rank:,} of {len(audit.trace):,}. By that score it is {why.band.meaning}.",
     ]
     if artifact := why.artifact:
         exact = phrases.score(artifact.exact_lof, artifact.exact_cutoff)
@@ -82,7 +85,7 @@ def cause(why: Explanation) -> list[str]:
 
 def firmness(why: Explanation) -> list[str]:
     curve, unscaled = why.across_k, why.unscaled
-    subject = "By its exact score it" if why.audit.model else "It"
+    subject = "It" if why.audit.trace is why.audit.exact else "By its exact score it"
     sentences = [
         f"{subject} is flagged for {curve.times_flagged} of {count(len(curve.ks), 'value')} of k "
         f"({curve.ks[0]} to {curve.ks[-1]})."
@@ -141,7 +144,8 @@ def neighbors(why: Explanation) -> list[Block]:
 
 
 def worked_steps(why: Explanation, *, is_open: bool = False) -> Fold:
-    return Fold("The worked steps", why.steps(expand=False).blocks[1:], is_open)
+    note = [] if why.audit.trace is why.audit.exact else [Paragraph(MODELS_STEPS)]
+    return Fold("The worked steps", [*note, *why.steps(expand=False).blocks[1:]], is_open)
 
 
 def _changes(why: Explanation) -> list[str]:

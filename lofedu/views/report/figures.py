@@ -24,7 +24,7 @@ def scores_by_rank(audit: Audit) -> str:
     chart.label(x.high, audit.cutoff, f"cutoff {phrases.cutoff(audit)}")
     chart.label(1, lof[0], str(audit.trace.labels[audit.ranked_rows[0]]))
     key = f"{_key('flag', 'flagged')} {_key('passed', 'not flagged')}"
-    caption = f"{key} A wide step between the two sides speaks for the cutoff."
+    caption = f"{key} The wider the gap at the cutoff, the less its exact value matters."
     return _figure(chart, "All scores, by rank", caption)
 
 
@@ -60,7 +60,12 @@ def across_k(why: Explanation) -> str:
     chart.line(ks, curve.lof, "curve")
     chart.dots(ks[~flagged], curve.lof[~flagged], "passed small")
     chart.dots(ks[flagged], curve.lof[flagged], "flag small")
-    keys = (("flag", "flagged"), ("passed", "not"), ("cutoff", "cutoff"), ("chosen", f"k = {k}"))
+    keys = (
+        ("flag", "flagged"),
+        ("passed", "not flagged"),
+        ("cutoff", "cutoff"),
+        ("chosen", f"k = {k}"),
+    )
     return _figure(chart, "At other values of k", " ".join(_key(*key) for key in keys))
 
 

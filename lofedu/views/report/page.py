@@ -7,12 +7,14 @@ from importlib.resources import files
 from lofedu.analysis.audits import Audit, Explanation
 from lofedu.analysis.verdict import BANDS
 from lofedu.data.files import Reading
+from lofedu.data.files.progress import with_progress
 from lofedu.views import html
 from lofedu.views.document import Fold, Grid
 from lofedu.views.escape import for_terminal
 from lofedu.views.numbers import count
 from lofedu.views.report import explanation, figures, phrases, provenance, summary
 
+MOST_IN_OVERVIEW = 10
 MOST_TABULATED = 300
 MOST_LISTED = 20_000
 REVIEW = (
@@ -36,8 +38,9 @@ def render(audit: Audit, details: Sequence[Explanation]) -> str:
     style = html.STYLE + files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     sections = [
         _overview(audit, details),
-        *map(_row, details),
+        *map(_row, with_progress(details, len(details), "Explaining")),
         _other_flags(audit, details),
+        _all_special_rows(audit),
         _appendix(audit),
     ]
     return (
@@ -55,17 +58,29 @@ def _overview(audit: Audit, details: Sequence[Explanation]) -> str:
         f"<p><i>What to do:</i> {_text(finding.advice)}</p></div>"
         for finding in audit.findings
     ]
-    lists = [*summary.artifacts(audit, MOST_TABULATED), *summary.not_scored(audit, MOST_TABULATED)]
+    subject = summary.subject(audit)
+    heading = subject if audit.reading.source else subject[0].upper() + subject[1:]
     return _section(
-        f'<p class="kicker">Local Outlier Factor audit</p><h1>{_text(summary.subject(audit))}</h1>',
+        f'<p class="kicker">Local Outlier Factor audit</p><h1>{_text(heading)}</h1>',
         _tiles(audit),
         _paragraph([summary.outcome(audit), summary.settings(audit), summary.ADVICE]),
+        html.body(summary.what_was_read(audit)),
         figures.scores_by_rank(audit),
-        _contents(audit, details),
         *(["<h2>Findings</h2>", *findings] if findings else []),
-        "<h2>The data</h2>",
-        html.body([*summary.what_was_read(audit), *lists]),
+        _contents(audit, details),
+        _special_rows(audit, MOST_IN_OVERVIEW),
     )
+
+
+def _special_rows(audit: Audit, most: int) -> str:
+    return html.body([*summary.artifacts(audit, most), *summary.not_scored(audit, most)])
+
+
+def _all_special_rows(audit: Audit) -> str:
+    """The overview's lists in full, if they were cut short there."""
+    lists = (audit.artifacts, audit.reading.not_scored, audit.reference.not_scored)
+    is_cut = max(map(len, lists)) > MOST_IN_OVERVIEW
+    return _section(_special_rows(audit, MOST_TABULATED)) if is_cut else ""
 
 
 def _tiles(audit: Audit) -> str:
@@ -96,27 +111,31 @@ def _row(why: Explanation) -> str:
     state = "flagged" if why.is_flagged else "not flagged"
     badge = f'<span class="badge {"flag" * why.is_flagged}">{state}</span>'
     score = f"<span>LOF <b>{phrases.score(why.lof, why.cutoff)}</b></span>"
-    nearest = [why.audit.reference.table.labels[row] for row in why.point.pairs.row[:30].tolist()]
-    neighbors = count(len(why.point.pairs.row), "neighbor")
-    rest = ", …" if len(why.point.pairs.row) > len(nearest) else "."
     folds = [
         Fold("The neighbors' values", explanation.neighbors(why)),
         explanation.worked_steps(why),
     ]
     return _section(
+        f'<p class="note source">{_text(summary.title(why.audit))}</p>',
         f"<header><h2>Row {_text(why.label)}</h2>{score}{badge}</header>",
         _paragraph(explanation.standing(why)),
         _paragraph(explanation.cause(why)),
         _paragraph(explanation.firmness(why)),
         _columns(why) if explanation.has_shares(why) else "",
         f'<div class="pair">{figures.among_neighbors(why)}{figures.across_k(why)}</div>',
-        _paragraph(
-            [f"Its {neighbors}, nearest first: {', '.join(map(str, nearest))}{rest}"], "note"
-        ),
+        _nearest(why),
         html.body(folds),
         REVIEW,
         attributes=f' class="row" id="row-{why.row}"',
     )
+
+
+def _nearest(why: Explanation) -> str:
+    rows, labels = why.point.pairs.row, why.audit.reference.table.labels
+    shown = rows[: explanation.MOST_NEIGHBORS].tolist()
+    names = " ".join(f"<span>{_text(labels[row])},</span>" for row in shown)
+    names = f"{names} …" if len(shown) < len(rows) else names.removesuffix(",</span>") + ".</span>"
+    return f'<p class="note names">Its {count(len(rows), "neighbor")}, nearest first: {names}</p>'
 
 
 def _columns(why: Explanation) -> str:

@@ -55,7 +55,7 @@ def command(audit: Audit) -> str | None:
         "--scale": trace.scale or "none",
         "--metric": trace.metric.name,
         "-p": settings(audit)["p"],
-        "--id": audit.reference.id,
+        "--id": audit.reference.id if audit.reference.id == audit.reading.id else None,
         "--columns": None if is_matrix else ",".join(map(str, trace.columns)),
     }
     for name in ("sheet", "encoding", "decimal", "header_row"):

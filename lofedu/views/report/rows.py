@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lofedu.analysis.audits import Audit
+from lofedu.data.files.progress import with_progress
 from lofedu.views.report import phrases
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def results(audit: Audit) -> dict[str, list[Any]]:
     reading, trace = audit.reading, audit.trace
     reasons = [""] * len(trace)
     explained = [*audit.flagged_rows.tolist(), *map(trace.table.row_of, audit.artifacts)]
-    for row in explained:
+    for row in with_progress(explained, len(explained), "Explaining"):
         reasons[row] = phrases.reason(audit, row)
     scored: dict[str, Any] = {
         "label": trace.labels,

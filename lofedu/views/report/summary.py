@@ -58,7 +58,7 @@ def settings(audit: Audit) -> str:
     trace = audit.trace
     if audit.model:
         return (
-            f"The model is {' → '.join(audit.model.steps)}, with k = {trace.k} and the metric "
+            f"The model is {' then '.join(audit.model.steps)}, with k = {trace.k} and the metric "
             f"{audit.model.metric}. Its scores were reproduced from its own neighbors."
         )
     is_third = USUAL_K > trace.k == default_k(len(trace.reference))
@@ -97,7 +97,7 @@ def flags(audit: Audit, rows: Sequence[int], *, across_k: bool) -> Grid:
 def key_to_flags(audit: Audit) -> str:
     ks, metric = audit.alternatives.ks, audit.trace.metric
     shares = (
-        "Under neighbors stands their median. The share is that column's part of the "
+        "“Neighbors” is their median value. The share is that column's part of the "
         f"{phrases.distance(metric)} to them, not of LOF. "
     )
     return f"{shares * metric.has_coordinates}The values of k run from {ks[0]} to {ks[-1]}."
@@ -139,7 +139,7 @@ def not_scored(audit: Audit, most: int) -> list[Block]:
         if rows := reading.not_scored:
             cells = [(str(row.label), row.reason) for row in rows[:most]]
             blocks += [Heading(heading), Grid(("row", "why"), cells, "ll")]
-            blocks += more(len(rows) - most) if reading is audit.reading else []
+            blocks += more(len(rows) - most, is_in_csv=reading is audit.reading)
     return blocks
 
 
@@ -159,8 +159,9 @@ def artifacts(audit: Audit, most: int) -> list[Block]:
     return [Heading("Artifacts"), grid, *more(len(found) - most)] if found else []
 
 
-def more(rows: int) -> list[Block]:
-    return [Paragraph(f"… and {rows:,} more. The CSV output lists every row.")] if rows > 0 else []
+def more(rows: int, *, is_in_csv: bool = True) -> list[Block]:
+    hint = " The CSV output lists every row." if is_in_csv else ""
+    return [Paragraph(f"… and {rows:,} more.{hint}")] if rows > 0 else []
 
 
 def _highest(audit: Audit) -> list[Block]:

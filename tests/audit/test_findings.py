@@ -1,0 +1,56 @@
+"""Each finding appears when it applies, and not otherwise."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_wine
+
+import lofedu
+
+random = np.random.default_rng(0)
+EVEN = np.indices((15, 15)).reshape(2, -1).T + random.uniform(-0.1, 0.1, (225, 2))
+CLEAN = np.vstack([EVEN, [30, 30]])
+SPIKY = random.uniform(size=(600, 3))
+SPIKY[:12, 1] = 2 * 1.3 ** np.arange(12)
+
+
+def names(data, **options):
+    return [finding.name for finding in lofedu.audit(data, **options).findings]
+
+
+def test_a_clean_table_has_no_findings():
+    assert lofedu.audit(CLEAN).flagged == [225]
+    assert names(CLEAN) == names(CLEAN, contamination=0.004) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "options"),
+    [
+        ("piles", np.vstack([CLEAN, [[7, 7]] * 30]), {}),
+        ("many_columns", random.normal(size=(200, 80)), {}),
+        ("dominant_column", load_wine().data, {"scale": None}),
+        ("dominant_column", SPIKY, {}),
+        ("many_high_scores", random.standard_cauchy((200, 2)), {"k": 2}),
+        ("hangs_on_k", load_wine().data, {}),
+        ("tie_at_cut", np.vstack([EVEN, [[30, 30]] * 4]), {"contamination": 0.008}),
+    ],
+)
+def test_a_finding_appears_with_its_advice(name, data, options):
+    audit = lofedu.audit(data, **options)
+    (finding,) = (finding for finding in audit.findings if finding.name == name)
+    assert finding.advice in " ".join(repr(audit).split())
+
+
+def test_many_columns_of_low_dimension_are_no_finding():
+    assert "many_columns" not in names(EVEN @ random.normal(size=(2, 80)))
+
+
+def test_a_group_that_hides_at_this_k_is_pointed_out():
+    audit = lofedu.audit(np.vstack([EVEN, 40 + EVEN[:12] / 15]), k=8)
+    assert not set(audit.flagged) >= set(range(225, 237))
+    assert "not flagged" in next(f.text for f in audit.findings if f.name == "hangs_on_k")
+
+
+def test_the_pile_in_mammography_is_found(shared_data):
+    audit = lofedu.audit(np.load(shared_data / "adbench" / "mammography.npz")["X"])
+    assert "3,329 rows" in next(f.text for f in audit.findings if f.name == "piles")
+    assert "beside a pile" in audit.to_frame().reason[audit.flagged[0]]
