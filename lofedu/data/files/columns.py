@@ -28,7 +28,7 @@ class Column:
     name: Hashable
     cells: NDArray[Any]  # as given: text, or the numbers of a frame
     values: Floats  # NaN where the cell holds no finite number
-    is_named: bool = True
+    heading: str | None = None  # as written, if that is not the name
     is_category: bool = False  # as a frame declares it
 
     @cached_property
@@ -78,11 +78,12 @@ def columns_of_sheet(sheet: Sheet, layout: Layout, decimal: str | None) -> tuple
     """The columns that have a name or a value, and the decimal mark of most of them."""
     given = [" ".join(composed(name).split()) for name in layout.names]
     names = _distinct([name or f"column {_letters(at)}" for at, name in enumerate(given)])
-    unnamed = {name for name, own in zip(names, given, strict=True) if not own}
+    headings = dict(zip(names, given, strict=True))
     texts = {name: sheet.cells[layout.rows, at] for at, name in enumerate(names)}
-    texts = {name: cells for name, cells in texts.items() if name not in unnamed or any(cells)}
+    texts = {name: cells for name, cells in texts.items() if headings[name] or any(cells)}
     values, mark = _parse(texts, (layout.rows + 1).tolist(), sheet.source.separator, decimal)
-    return [Column(name, texts[name], values[name], name not in unnamed) for name in texts], mark
+    written = {} if layout.header is None else headings
+    return [Column(name, texts[name], values[name], written.get(name)) for name in texts], mark
 
 
 def columns_of_frame(frame: Any, decimal: str | None = None) -> list[Column]:

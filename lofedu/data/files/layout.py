@@ -60,11 +60,12 @@ def _find_start(cells: Texts, rows: Ints) -> tuple[int | None, int]:
     if not is_data.any():
         return int(rows[0]), rows[0] + 1
     first = int(is_data.argmax())
-    empty_above = rows - np.arange(len(rows))
     above = [row for row in range(first) if 2 * texts[row] >= is_numeric.sum()]
-    best = max(above, key=lambda row: (texts[row], filled[row], empty_above[row]), default=None)
-    if best is not None and (filled[best] > 1 or (filled[first] <= 2 and is_numeric.sum() == 1)):
-        return int(rows[best]), rows[best] + 1
+    past_corner, empty_above = (top[:, 1:] != "").sum(axis=1), rows - np.arange(len(rows))
+    if above:
+        best = max(above, key=lambda row: (texts[row], past_corner[row], empty_above[row]))
+        if past_corner[best] or is_numeric.sum() == 1:  # otherwise it is only a title
+            return int(rows[best]), rows[best] + 1
     if _is_numeric_header(top[first:], is_number[first:], is_numeric):
         return int(rows[first]), rows[first] + 1
     is_title = (filled == 1) & (numbers == 0)

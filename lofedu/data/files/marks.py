@@ -10,6 +10,8 @@ from lofedu.data.errors import InputError
 from lofedu.data.files.numerals import Texts, number, spread_sample
 from lofedu.data.table import Names
 
+ENOUGH_VOTES = 15
+
 
 class Poll(NamedTuple):
     votes: Counter[str]  # mark: how many cells fit only this one
@@ -53,6 +55,8 @@ def _poll(cells: Texts) -> Poll:
             poll.unclear.append(position)
         else:
             poll.votes.update(fits)
+        if poll.votes.total() == ENOUGH_VOTES:
+            break
     return poll
 
 

@@ -66,7 +66,7 @@ def _plain(cells: list[str], mark: str) -> list[float] | None:
 
 def without_unit(cells: Texts) -> Texts:
     """Drop a unit that most cells share, as in "12.5 mm". Any other unit stays, unreadable."""
-    sample = [cell for cell in spread_sample(cells) if not is_missing(cell)]
+    sample = [cell for cell in spread_sample(cells, 40) if not is_missing(cell)]
     units = Counter(_split_unit(cell)[1] for cell in sample).most_common(1)
     if not units or not units[0][0] or 2 * units[0][1] <= len(sample):
         return cells

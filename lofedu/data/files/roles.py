@@ -60,9 +60,8 @@ def why_not_numeric(column: Column, rows: Bools) -> str | None:
 
 def _words(column: Column) -> str:
     """The name in plain words: PartID and part_id both give "part id"."""
-    if not column.is_named:
-        return "?"
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(column.name)).replace("#", " no ")
+    name = str(column.name) if column.heading is None else column.heading
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " no ")
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 

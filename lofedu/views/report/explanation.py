@@ -49,8 +49,8 @@ def standing(why: Explanation) -> list[str]:
         )
     if audit.exact.beside_pile[why.row] and not why.artifact:
         sentences.append(
-            "It lies beside a pile of identical rows, which is very dense; its score depends on "
-            "lofedu's pile rule."
+            "It lies beside a pile of identical rows, which is very dense; its exact score "
+            "depends on lofedu's pile rule."
         )
     return sentences
 
