@@ -65,14 +65,17 @@ class Board:
             return self.scene.focus
         return self.table.labels[int(self.trace.lof.argmax())]
 
-    def extent(self) -> list[list[float]]:
-        """Two corners of a box around the points and the ball of the focus, or a part of it."""
-        points, ball = self.points, box_around(self.trace.point(self.focus))
-        if len(points) > FEW_POINTS:
+    def extent(self, selected: Hashable | None) -> list[list[float]]:
+        """Two corners of a box around the points, with room for the balls of a selected one."""
+        points, point = self.points, self.trace.point(self.focus if selected is None else selected)
+        if len(points) <= FEW_POINTS:
+            neighbors = (self.trace.point(neighbor.label) for neighbor in point.neighbors)
+            balls = np.vstack([box_around(center) for center in (point, *neighbors)])
+        else:
             spare = np.ptp(points, axis=0) / 10
-            ball = ball.clip(points.min(axis=0) - spare, points.max(axis=0) + spare)
-        points = np.vstack([points, ball])
-        return [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
+            balls = box_around(point).clip(points.min(axis=0) - spare, points.max(axis=0) + spare)
+        corners = np.vstack([points, balls])
+        return [corners.min(axis=0).tolist(), corners.max(axis=0).tolist()]
 
     def changed(self, **settings: Any) -> "Board":
         """With other settings. A cutoff replaces the contamination, and the reverse."""

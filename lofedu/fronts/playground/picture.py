@@ -22,7 +22,7 @@ def still(board: Board, view: View) -> str:
     steps = REVERSE_STEPS if view.reverse else STEPS
     point = board.trace.point(board.focus if view.selected is None else view.selected)
     step = steps[view.step](point) if view.step else None
-    at, zoom = _pixels(board)
+    at, zoom = _pixels(board, view)
     named = [point.row, *(range(len(at)) if len(at) <= 12 else [])]
     height = PLOT[1]
     return (
@@ -36,9 +36,9 @@ def still(board: Board, view: View) -> str:
     )
 
 
-def _pixels(board: Board) -> tuple[Floats, float]:
+def _pixels(board: Board, view: View) -> tuple[Floats, float]:
     """Where each point lies in the plot, and the pixels per unit of distance."""
-    low, high = np.array(board.extent()) / board.trace.divisors
+    low, high = np.array(board.extent(view.selected)) / board.trace.divisors
     zoom = 1 / (float(((high - low) / (PLOT - 2 * MARGIN)).max()) or 1)
     offset = board.points / board.trace.divisors - (low + high) / 2
     return PLOT / 2 + offset * (zoom, -zoom), zoom
@@ -85,19 +85,19 @@ def _drawn_rows(board: Board) -> list[int]:
 
 
 def _panel(board: Board, score: str, step: Step | None) -> str:
-    points, verdict = len(board.table), board.verdict
-    paragraphs = [
-        f"{points:,} points, k = {board.trace.k}, {board.trace.metric}"
-        + (f"; {MOST_DRAWN} are drawn" if points > MOST_DRAWN else ""),
-        frames.caption(board),
-        " = ".join(step["equation"]) if step else "",
-        f"Rings grow with the score. Diamonds are above the cutoff of {number(verdict.cutoff)}.",
-    ]
-    lines = [line for text in paragraphs if text for line in (*textwrap.wrap(text, 35), "")]
-    x = PLOT[0] + 16
+    points, x = len(board.table), PLOT[0] + 16
+    drawn = f"; {MOST_DRAWN} drawn" if points > MOST_DRAWN else ""
+    texts = [f"{points:,} points, k = {board.trace.k}, {board.trace.metric}{drawn}", ""]
+    if step:
+        left, *rights = step["equation"]
+        texts += [left, *(f"= {right}" for right in rights), ""]
+    texts.append(frames.caption(board))
+    lines = [line for text in texts for line in textwrap.wrap(text, 37) or [""]]
+    legend = f"Ring size: LOF. Diamond: above {number(board.verdict.cutoff)}."
     return (
         _text(score, x, 32, ' font-size="17" font-weight="bold"')
-        + "".join(_text(line, x, 58 + 16 * i) for i, line in enumerate(lines[:16]) if line)
+        + "".join(_text(line, x, 56 + 16 * i) for i, line in enumerate(lines[:15]) if line)
+        + _text(legend, x, PLOT[1] - 34, ' fill="#5d6778"')
         + _text("Run this cell to drag the points.", x, PLOT[1] - 16, f' fill="{VIOLET}"')
     )
 

@@ -12,6 +12,7 @@ import numpy as np
 from anywidget import AnyWidget
 from traitlets import Bunch, Dict, Int, TraitType, Unicode
 
+from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
 from lofedu.fronts.playground import bundle, frames, picture
 from lofedu.fronts.playground.board import Board
@@ -116,7 +117,7 @@ class Playground(AnyWidget):
             _setup=frames.setup(checked_controls(controls), _checked_height(height)),
             _names=frames.names(board),
             _frame=frames.frame(board, view),
-            _framing={"box": board.extent(), "count": 0},
+            _framing={"box": board.extent(view.selected), "count": 0},
             _chart={"is_stale": True},
             _map={"is_stale": True},
         )
@@ -148,7 +149,7 @@ class Playground(AnyWidget):
             if "points" in settings and view.selected not in (*board.table.labels, None):
                 view = replace(view, selected=board.focus)
             self._edit(board, replace(view, **looks))
-            if "points" in settings and not _suits(self._framing["box"], board.extent()):
+            if "points" in settings and not _suits(self._framing["box"], board.points):
                 self._reframe()
 
     def load(self, data: Any, labels: Any = None, columns: Sequence[Any] | None = None) -> None:
@@ -269,7 +270,10 @@ class Playground(AnyWidget):
             )
 
     def _reframe(self) -> None:
-        self._framing = {"box": self._board.extent(), "count": self._framing["count"] + 1}
+        self._framing = {
+            "box": self._board.extent(self._view.selected),
+            "count": self._framing["count"] + 1,
+        }
 
 
 _SETTINGS = [name for name, trait in vars(Playground).items() if isinstance(trait, Setting)]
@@ -285,11 +289,11 @@ def _lowered_k(old: Board, new: Board) -> str:
     return ""
 
 
-def _suits(box: list[list[float]], extent: list[list[float]]) -> bool:
+def _suits(box: list[list[float]], points: Floats) -> bool:
     """Whether the points lie in the box and are not lost in it."""
-    (low, high), (first, last) = np.array(box), np.array(extent)
+    (low, high), first, last = np.array(box), points.min(axis=0), points.max(axis=0)
     return bool(
-        (low <= first).all() and (last <= high).all() and any(3 * (last - first) > high - low)
+        (low <= first).all() and (last <= high).all() and any(4 * (last - first) > high - low)
     )
 
 

@@ -105,19 +105,25 @@ export function toolBar(app) {
     h(
       "span",
       {},
-      iconButton("minus", "Zoom out", () => app.zoom(1 / 1.4)),
-      iconButton("add", "Zoom in", () => app.zoom(1.4)),
-      iconButton("target", "Zoom to the selected point", () => app.closeIn(), selected === null),
-      iconButton("fit", "Show all points", () => app.fit()),
-    ),
-    h(
-      "span",
-      {},
       shows("code") && iconButton("code", "Copy as code", () => app.toggleSheet("code")),
       document.fullscreenEnabled &&
         iconButton("screen", "Full screen", () => app.toggleFullScreen()),
       iconButton("help", "Help", () => app.toggleSheet("help")),
     ),
+  ];
+}
+
+export function zoomBar(app) {
+  return [
+    iconButton("minus", "Zoom out", () => app.zoom(1 / 1.4)),
+    iconButton("add", "Zoom in", () => app.zoom(1.4)),
+    iconButton(
+      "target",
+      "Zoom to the selected point",
+      () => app.closeIn(),
+      app.state.selected === null,
+    ),
+    iconButton("fit", "Show all points", () => app.fit()),
   ];
 }
 

@@ -18,6 +18,11 @@ export const HELP = [
 ];
 
 export function listenToKeyboard(app) {
+  // To a notebook, plain keys are commands: 1 would turn this cell into a heading.
+  app.root.onkeydown = (event) => {
+    const runsCell = event.key === "Enter" && event.shiftKey;
+    if (!event.ctrlKey && !event.metaKey && !runsCell) event.stopPropagation();
+  };
   let gesture; // a key that is held down is one step of undo
   app.plot.element.onkeydown = (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;

@@ -2,7 +2,7 @@
 
 import { kChart } from "./chart.js";
 import { Connection } from "./connection.js";
-import { legend, settingsBar, sheet, toolBar } from "./controls.js";
+import { legend, settingsBar, sheet, toolBar, zoomBar } from "./controls.js";
 import { h, patch } from "./dom.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { scoreCard, stepBar, stepCard } from "./panel.js";
@@ -190,6 +190,7 @@ class App {
     patch(this.#part("settings"), settingsBar(this));
     patch(this.#part("lesson"), this.state.caption);
     patch(this.#part("steps"), stepBar(this));
+    patch(this.#part("zoom"), zoomBar(this));
     patch(this.#part("tools"), toolBar(this));
     patch(this.#part("sheet"), sheet(this));
   }
@@ -229,7 +230,6 @@ function skeleton({ height }) {
     {
       class: "lofedu-playground mathjax_ignore",
       style: `--height: ${height}px`,
-      "data-lm-suppress-shortcuts": "true",
     },
     part("settings"),
     part("lesson"),
@@ -241,6 +241,7 @@ function skeleton({ height }) {
         "stage",
         {},
         part("plot", { tabindex: 0, role: "application", "aria-label": about }),
+        part("zoom"),
         part("notice", { role: "alert" }),
       ),
       part("panel", {}, part("summary", { "aria-live": "polite" }), part("step"), part("chart")),

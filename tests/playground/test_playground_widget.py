@@ -1,0 +1,251 @@
+"""The Playground as a notebook and the page's requests see it, with no browser."""
+
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import lofedu
+from lofedu import InputError, Playground, datasets
+from lofedu.fronts.playground import bundle, palette
+from lofedu.fronts.playground.steps import STEPS
+
+PEOPLE = {"name": list("abcd"), "town": list("xxyy"), "age": [1, 2, 4, 9], "cm": [5.0, 6, 5, 1]}
+
+
+def ask(w, action, **details):
+    """Deliver a request as the page would."""
+    request = {"action": action, "id": f"{w._answered}+", **details}
+    w._handle_custom_msg(request, [])
+    assert w._answered == request["id"]
+
+
+def cells(w):
+    return [line["cells"] for line in w._frame["step"]["lines"]]
+
+
+def cloud(rows):
+    return np.random.default_rng(0).normal(size=(rows, 2))
+
+
+@pytest.mark.parametrize("name", datasets.SCENES)
+def test_every_scene_shows_every_step_with_the_scores_of_trace(name):
+    scene, w = datasets.SCENES[name](), Playground(name)
+    expected = lofedu.trace(scene.points[:, :2], scene.k, scene.metric, scene.scale)
+    assert_array_equal(np.frombuffer(w._frame["lof"]), expected.lof)
+    for step in STEPS:
+        for reverse in (False, True):
+            w.update(step=step, reverse=reverse)
+            assert len(cells(w)) == len(w.trace.point(scene.focus).neighbors)
+            assert ElementTree.fromstring(w.to_svg()).tag.endswith("svg")
+
+
+def test_the_steps_hold_the_values_worked_by_hand():
+    w = Playground("four_points", selected="B", step="rd")
+    assert cells(w) == [["A", "2.00", "1.00", "2.00"], ["C", "2.00", "1.00", "2.00"]]
+    assert [s["stretch"] for s in w._frame["step"]["segments"]] == [2, 2]
+    results = {"neighbors": "{A, C}", "k_distance": "1.00", "lrd": "0.500", "lof": "1.33"}
+    for w.step, result in results.items():
+        assert w._frame["step"]["equation"][-1] == result
+
+
+def test_the_wrong_direction_collapses_lrd_and_changes_no_score():
+    w = Playground("four_points", selected="B", step="lrd", reverse=True)
+    assert [line[-1] for line in cells(w)] == ["1.00", "1.00"]
+    assert w._frame["step"]["equation"][-1] == "1.00"
+    assert w._frame["point"]["lof"] == "1.333"
+
+
+def test_a_tall_pile_is_listed_in_part_and_names_its_rule():
+    w = Playground([[0, 0]] * 3000 + [[1, 0]], selected=0, step="k_distance", show_map=True)
+    assert (len(cells(w)), w._frame["point"]["neighbors"]) == (50, 2999)
+    assert w._frame["step"]["equation"][2] == "1.00 · √(5 / 3000)"
+
+
+def test_identical_points_score_one_and_have_no_map():
+    w = Playground([[1, 1]] * 4, step="rd")
+    ask(w, "map", box=[[0, 0], [2, 2]], aspect=1)
+    assert (w._frame["point"]["lof"], w._map, w._notice) == ("1.000", {}, "")
+    assert "nan" not in w.to_svg()
+
+
+def test_observers_see_the_new_trace_and_only_real_changes():
+    w, seen = Playground("four_points"), []
+    w.observe(lambda c: seen.append((c.name, w.trace.k)), ["points", "k", "selected"])
+    w.k = 3
+    w.k = 3
+    ask(w, "move", row=0, to=[-1, 0])
+    assert seen == [("k", 3), ("points", 3), ("selected", 3)]
+
+
+def test_k_links_to_a_slider():
+    w, slider = Playground(), ipywidgets.IntSlider()
+    ipywidgets.link((w, "k"), (slider, "value"))
+    assert slider.value == 5
+    slider.value = 9
+    assert w.trace.k == 9
+
+
+def test_new_points_keep_the_labels_if_they_are_as_many():
+    w = Playground("four_points")
+    w.points = w.points * 2
+    assert (w.labels, w.selected) == (list("ABCD"), "D")
+    w.points = [[0, 0], [5, 5]]
+    assert (w.labels, w.selected, w.k) == ([0, 1], 0, 1)
+
+
+def test_a_move_keeps_the_ties_of_float32_data():
+    w = Playground(np.float32([[0.5, 0], [0.7, 0], [0.9, 0], [5, 5]]), k=1)
+    ask(w, "move", row=3, to=[6, 6])
+    assert w.trace.neighbor_count[1] == 2
+
+
+def test_one_drag_is_one_undo():
+    w = Playground("four_points")
+    for gesture, x in [("first", 4), ("first", 5), ("second", 6), ("second", 7)]:
+        ask(w, "move", row=3, to=[x, 0], gesture=gesture)
+    for x in (5, 3, 3):
+        w.undo()
+        assert w.points[3, 0] == x
+
+
+def test_reset_returns_to_the_scene_on_show():
+    w = Playground("four_points")
+    w.load("moons")
+    w.undo()
+    w.k = 1
+    w.reset()
+    assert (w.labels, w.k) == (list("ABCD"), 2)
+
+
+def test_added_points_get_unused_labels():
+    named, numbered = Playground("four_points"), Playground(cloud(5))
+    for w in (named, numbered):
+        ask(w, "add", at=[9, 9])
+    assert (named.selected, numbered.selected) == ("E", 5)
+
+
+def test_cutoff_and_contamination_replace_each_other():
+    w = Playground()
+    assert w.flagged == ["Q", "P"]
+    w.contamination = 0.02
+    assert (w.cutoff, w.flagged) == (None, ["Q"])
+    w.cutoff = 100
+    assert (w.contamination, w.flagged) == (None, [])
+
+
+def test_the_chart_is_the_sweep_and_waits_until_it_is_asked_for():
+    w = Playground()
+    ask(w, "chart")
+    ask(w, "move", row=0, to=[9, 9])
+    assert w._chart["is_stale"]
+    ask(w, "chart")
+    expected = [lofedu.trace(w.points, k).lof[0] for k in w._chart["ks"]]
+    assert_allclose(w._chart["lof"], expected)
+
+
+def test_the_map_scores_new_points_from_the_top_left():
+    w = Playground()
+    ask(w, "map", box=[[0, 0], [12, 8]], aspect=1.5)
+    levels = np.frombuffer(w._map["levels"], np.uint8).reshape(-1, w._map["width"])
+    dx, dy = 6 / levels.shape[1], 4 / levels.shape[0]
+    corners = w.trace.score_new([[dx, 8 - dy], [12 - dx, dy]])
+    assert_array_equal(levels[[0, -1], [0, -1]], palette.level(corners.lof))
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_two_columns_of_a_frame_are_used_and_named(frame):
+    w = Playground(frame(PEOPLE), labels="name", columns=["cm", "age"])
+    assert (w.points[3].tolist(), w.labels, w.k) == ([1, 9], list("abcd"), 3)
+    assert "Only cm and age are used" in w._names["caption"]
+
+
+def test_one_column_lies_on_a_line():
+    assert_array_equal(Playground([1, 2, 4, 9], 2).trace.lof, lofedu.trace([1, 2, 4, 9], 2).lof)
+
+
+def test_the_code_opens_the_same_playground():
+    w = Playground({"it's": (0, 0.1), 7: (1, 1 / 3), "C": (5, 5)}, 1, metric="chebyshev")
+    w.update(contamination=0.3, selected=7)
+    names = {}
+    exec(w.to_code().replace("lofedu.Playground", "again = lofedu.Playground"), names)
+    assert names["again"]._frame == w._frame
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"data": "spiral"}, "No scene is named 'spiral'. Use one of four_points"),
+        ({"data": cloud(10_001)}, "up to 10,000 points"),
+        ({"data": cloud(10_001).tolist()}, "up to 10,000 points"),
+        ({"data": [[0, 0]]}, "at least two rows"),
+        ({"data": [[0, 0], [1, np.nan]]}, "is missing"),
+        ({"data": pd.DataFrame(PEOPLE), "columns": ["age", "kg"]}, "No column is named 'kg'"),
+        ({"columns": "x"}, "two columns"),
+        ({"k": 28}, "from 1 to 27"),
+        ({"metric": "cosine"}, "cannot draw"),
+        ({"selected": "Z"}, "No row has the label 'Z'"),
+        ({"step": "first"}, "Unknown step"),
+        ({"controls": ["k", "zoom"]}, "Unknown control 'zoom'"),
+        ({"cutoff": 2, "contamination": 0.1}, "Choose one"),
+        ({"height": "tall"}, "pixels"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, message):
+    with pytest.raises(InputError, match=message):
+        Playground(**arguments)
+
+
+@pytest.mark.parametrize(
+    "setting", [{"k": 0}, {"selected": "Z"}, {"points": [[1, "x"]]}, {"scale": "log"}, {"kk": 1}]
+)
+def test_a_bad_setting_changes_nothing(setting):
+    w = Playground()
+    before = w.get_state(), w.trace
+    with pytest.raises(InputError):
+        w.update(**setting)
+    assert (w.get_state(), w.trace) == before
+
+
+def test_a_full_playground_takes_no_more_points():
+    w = Playground(cloud(10_000))
+    ask(w, "add", at=[0, 0])
+    assert "up to 10,000 points" in w._notice
+    assert len(w.points) == 10_000
+    assert len(w.to_svg()) < 60_000
+
+
+def test_the_output_holds_a_small_picture_in_which_labels_stay_text():
+    label = "<b>&\x00</b>"
+    data, _ = Playground({label: (0, 0), "B": (1, 1)})._repr_mimebundle_()
+    assert "<b>&\\x00</b>" in ElementTree.fromstring(data["image/svg+xml"]).itertext()
+    assert "application/vnd.jupyter.widget-view+json" in data
+    assert len(Playground().to_svg()) < 6_000
+
+
+def test_a_live_playground_loads_no_heavy_library():
+    code = """
+import sys, lofedu
+w = lofedu.Playground(show_map=True)
+for scene in lofedu.datasets.SCENES:
+    w.load(scene)
+    w._repr_mimebundle_()
+    for action in ("move", "chart", "map", "code"):
+        request = dict(action=action, id="1", row=0, to=[0, 0], box=[[0, 0], [9, 9]], aspect=1)
+        w._handle_custom_msg(request, [])
+        assert not w._notice, w._notice
+print(*{"scipy", "matplotlib", "pandas", "sklearn", "pykdtree"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_the_joined_modules_define_no_name_twice():
+    names = re.findall(r"^(?:export )?(?:function|class|const) (\w+)", bundle.script(), re.M)
+    assert len(names) == len(set(names)) > 50
