@@ -8,8 +8,33 @@ from lofedu.data.errors import InputError
 from lofedu.lof.points import Neighbor, Point
 from lofedu.lof.traces import Trace, trace
 
+if TYPE_CHECKING:
+    from lofedu import datasets, extensions, plot
+    from lofedu.analysis.audits import audit, audit_model
+    from lofedu.analysis.checking import check
+    from lofedu.analysis.comparison import compare
+    from lofedu.fronts.estimator import LocalOutlierFactor
+    from lofedu.fronts.playground import Playground
+
 __version__ = "0.1.0"
-__all__ = ["InputError", "Neighbor", "Point", "Sweep", "Trace", "sweep", "trace"]
+__all__ = [
+    "InputError",
+    "LocalOutlierFactor",
+    "Neighbor",
+    "Playground",
+    "Point",
+    "Sweep",
+    "Trace",
+    "audit",
+    "audit_model",
+    "check",
+    "compare",
+    "datasets",
+    "extensions",
+    "plot",
+    "sweep",
+    "trace",
+]
 
 # These load on first use, so that `import lofedu` needs only NumPy.
 _LAZY_MODULES = ("datasets", "extensions", "plot")

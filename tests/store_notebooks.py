@@ -26,7 +26,9 @@ def run(notebook, folder):
 def with_few_colors(png):
     small = io.BytesIO()
     picture = Image.open(io.BytesIO(png)).convert("RGB")
-    picture.quantize(128, Image.Quantize.FASTOCTREE).save(small, "png", optimize=True)
+    picture = picture.quantize(128, Image.Quantize.FASTOCTREE)
+    picture.putpalette([255 if level > 250 else level for level in picture.getpalette()])
+    picture.save(small, "png", optimize=True)
     return b64encode(small.getvalue()).decode()
 
 

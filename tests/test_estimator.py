@@ -100,7 +100,7 @@ METRICS = [
 
 
 @pytest.mark.filterwarnings("ignore:Mind that for 0 < p < 1")
-@pytest.mark.parametrize("options", METRICS, ids=str)
+@pytest.mark.parametrize("options", METRICS, ids=", ".join)
 def test_without_ties_every_result_is_scikit_learns(options):
     rows, new = ROWS.copy(), NEW
     if options.get("metric") == "haversine":

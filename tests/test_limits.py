@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import lofedu
-from lofedu.data import limits
+from lofedu.data import limits, progress
 from lofedu.neighbors import blocks
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's caps and signals")
@@ -78,7 +78,7 @@ def test_ctrl_c_drops_the_blocks_that_have_not_begun():
 
 
 def test_long_work_shows_progress_only_to_a_watcher(monkeypatch, capsys):
-    monkeypatch.setattr(blocks, "SECONDS_BEFORE_PROGRESS", 0)
+    monkeypatch.setattr(progress, "SECONDS_BEFORE_PROGRESS", 0)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     lofedu.sweep(np.arange(100), range(1, 50))
     assert capsys.readouterr().err == ""

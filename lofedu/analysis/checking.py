@@ -100,11 +100,10 @@ class _Marker:
             for result in self._results(slip, quantity)
             if answer.miss(result) < to_beat and not isclose(result, right)
         ]
-        for tolerance in (0, SLIP_ROUNDING):
-            if slips := dict.fromkeys(
-                s for s, result in rivals if answer.matches(result, tolerance)
-            ):
-                return Mark(quantity, False, tuple(slips))
+        exact = answer._replace(rounding=0)
+        for number, tolerance in ((exact, 1e-9), (answer, 0), (answer, SLIP_ROUNDING)):
+            if slips := [slip for slip, result in rivals if number.matches(result, tolerance)]:
+                return Mark(quantity, False, tuple(dict.fromkeys(slips)))
         return Mark(quantity, is_near)
 
     def _mark_neighbors(self, answer: set[Hashable]) -> Mark:

@@ -81,7 +81,7 @@ def _self_as_neighbor(point: Point) -> Iterator[Outcome]:
         return
     site = trace.sites.of_row[point.row]
     for k in (trace.k, trace.k + 1):
-        N = trace.index.neighborhoods(k, trace.table).select(_first_rows(trace))
+        N = trace.index.neighborhoods(k, trace.index.queries()._replace(own=None))
         record, rows = formulas.calculate(N), trace.sites.rows_at(N.neighbor[N.pairs_of(site)])
         labels = {trace.labels[row] for row in rows.tolist()}
         yield Outcome([N.kth_distance(k)[site]], [labels], [record.lrd[site]], [record.lof[site]])

@@ -73,8 +73,8 @@ def sweep(
 
 
 def _scores(index: NeighborIndex, ks: tuple[int, ...], new: Table | None) -> Floats:
-    neighborhoods = index.narrowing(max(ks))
-    of_new = None if new is None else index.narrowing(max(ks), new)
+    neighborhoods = index.narrowing(max(ks), index.queries())
+    of_new = None if new is None else index.narrowing(max(ks), index.queries(new))
 
     def scores_at(k: int) -> Floats:
         record = calculate(neighborhoods(k))

@@ -141,8 +141,9 @@ def _rounding(block: NDArray[Any]) -> float:
 
 def _check_numbers(block: NDArray[Any], labels: Names, columns: Names) -> None:
     """Name the first cell that holds no number: if it can, one that does not even look like one."""
-    kinds = set(map(type, block.flat))
-    wrong = {kind for kind in kinds if not issubclass(kind, NUMBERS) or kind is np.timedelta64}
+    kinds: set[type] = set(map(type, block.flat))
+    wrong = {kind for kind in kinds if not issubclass(kind, NUMBERS)}
+    wrong |= kinds & {np.timedelta64}  # NumPy counts it among the integers
     if not wrong:
         return
     cells = [(at, cell) for at, cell in np.ndenumerate(block) if type(cell) in wrong]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lofedu.analysis.distances import distance_between
 from lofedu.data.arrays import Floats, Ints
-from lofedu.extensions.distances import distance_between
 from lofedu.extensions.inputs import require_trace
 from lofedu.lof.traces import Trace
 

@@ -1,8 +1,7 @@
 """The command-line arguments that say which file to read, and how."""
 
 from argparse import ArgumentParser, Namespace
-
-from lofedu.data.files import Reading, read_table
+from typing import Any
 
 
 def add_file_options(parser: ArgumentParser) -> None:
@@ -16,7 +15,6 @@ def add_file_options(parser: ArgumentParser) -> None:
     add("--header-row", metavar="N", type=int, help="counted from 1; 0 if there is no header")
 
 
-def read_file(arguments: Namespace, *, is_matrix: bool = False) -> Reading:
+def file_options(arguments: Namespace) -> dict[str, Any]:
     names = ("id", "columns", "sheet", "encoding", "decimal", "header_row")
-    options = {name: getattr(arguments, name) for name in names}
-    return read_table(arguments.file, is_matrix=is_matrix, **options)
+    return {name: getattr(arguments, name) for name in names}

@@ -73,7 +73,7 @@ class Trace:
 
     @classmethod
     def of(cls, table: Table, index: NeighborIndex, k: int, scale: str | None) -> "Trace":
-        neighborhoods = index.neighborhoods(k)
+        neighborhoods = index.neighborhoods(k, index.queries())
         return cls(table, scale, index, index.sites, neighborhoods, calculate(neighborhoods))
 
     def __len__(self) -> int:
@@ -158,7 +158,7 @@ class Trace:
         """Trace unseen points. Their neighbors come from this trace, which does not change."""
         known = self.reference
         new = as_new_rows(points, labels, known.table, is_matrix=self.metric.name == "precomputed")
-        N = known.index.neighborhoods(self.k, new)
+        N = known.index.neighborhoods(self.k, known.index.queries(new))
         if known.all_identical and N.distance.any():
             raise InputError(
                 "All traced rows are identical, so they have no density to compare a different "

@@ -1,5 +1,6 @@
 """Find neighborhoods: list the nearest sites, and list more until no tie can be missing."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -14,11 +15,13 @@ from lofedu.neighbors.blocks import CORES, one_blas_thread, run_blocks
 from lofedu.neighbors.neighborhoods import Neighborhoods
 from lofedu.neighbors.search.exhaustive import CLASS_SIZE, is_class_sized
 from lofedu.neighbors.search.listing import Search
+from lofedu.neighbors.search.product import ProductSearch
 from lofedu.neighbors.sites import Sites
 from lofedu.neighbors.space import Space
 
 PAIRS_PER_BLOCK = 2**17
 MICROSECONDS_PER_BLOCK = 100_000
+MICROSECONDS_FOR_THREADS = 800
 SAMPLE = 24
 
 
@@ -32,7 +35,7 @@ class Queries(NamedTuple):
         return Queries(self.points[which], self.slack[which], own)
 
     def split(self, most: float) -> list["Queries"]:
-        size = ceil(len(self.points) / ceil(len(self.points) / max(most, 1)))
+        size = ceil(most)
         return [self.part(slice(at, at + size)) for at in range(0, len(self.points), size)]
 
 
@@ -45,18 +48,23 @@ class Finder:
 
     def find(self, queries: Queries) -> Neighborhoods:
         """N(A) for each query, with distances as lengths between placed points."""
+        limits.check_pairs(len(queries.points), min(self.k, len(self.sites)))
+        needs_limit = isinstance(self.search, ProductSearch) and not is_class_sized(
+            self.sites.points
+        )
+        with one_blas_thread() if needs_limit else nullcontext():
+            return self._find_in_blocks(queries)
+
+    def _find_in_blocks(self, queries: Queries) -> Neighborhoods:
         total, count = len(queries.points), self.k + 2  # the point itself, k more, one to spare
-        limits.check_pairs(total, min(self.k, len(self.sites)))
-        has_coordinates = self.space.metric.has_coordinates
-        if total <= CLASS_SIZE and is_class_sized(self.sites.points) and has_coordinates:
-            return self._find(queries, count)
-        if total > 2 * CLASS_SIZE and has_coordinates:
+        if total > 2 * CLASS_SIZE and self.space.metric.has_coordinates:
             count = self._count_for_ties(queries, count)
-        in_threads = self.space.metric.function is None and total * self.search.cost > 800
         most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / self.search.cost)
-        blocks = queries.split(min(most, ceil(total / CORES)) if in_threads else most)
-        if len(blocks) == 1 and not in_threads:
+        in_threads = total * self.search.cost > MICROSECONDS_FOR_THREADS and total > 1
+        in_threads &= self.space.metric.function is None  # a user's function may not bear them
+        if total <= most and not in_threads:
             return self._find(queries, count)
+        blocks = queries.split(total / (CORES * ceil(total / most / CORES)))
         work = partial(self._find, count=count)
         with run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads) as parts:
             return Neighborhoods.join(parts, room=total * min(count, len(self.sites)))
@@ -64,8 +72,7 @@ class Finder:
     def _count_for_ties(self, queries: Queries, count: int) -> int:
         """A sample tells how many sites to list at first, and whether there are too many ties."""
         total = len(queries.points)
-        with one_blas_thread():
-            sample = self._find(queries.part(slice(0, total, total // SAMPLE)), count + 8)
+        sample = self._find(queries.part(slice(0, total, total // SAMPLE)), count + 8)
         widths = np.sort(sample.width)
         limits.check_tied_pairs(int(widths[:-1].mean() * total))
         return max(int(widths[-3]) + 2, count)

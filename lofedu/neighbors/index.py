@@ -52,16 +52,16 @@ class NeighborIndex:
         space = replace(self.space, eps=np.maximum(self.space.eps, new.eps))
         return Queries(points, space.slack(points), None)
 
-    def neighborhoods(self, k: int, new: Table | None = None) -> Neighborhoods:
-        """N(A) among the table's sites, for each of those sites or each `new` row."""
-        found = Finder(self.sites, self.space, self.search, k).find(self.queries(new))
+    def neighborhoods(self, k: int, queries: Queries) -> Neighborhoods:
+        """N(A) among the table's sites, for each query A."""
+        found = Finder(self.sites, self.space, self.search, k).find(queries)
         found.distance, found.gap = map(self.space.in_metric, (found.distance, found.gap))
         found.gap[found.gap == 0] = 1  # all rows are identical: any gap gives scores of 1
         return found
 
-    def narrowing(self, k: int, new: Table | None = None) -> Callable[[int], Neighborhoods]:
+    def narrowing(self, k: int, queries: Queries) -> Callable[[int], Neighborhoods]:
         """Search once, and give the neighborhoods for this k or any smaller one."""
-        wide, slack, space = self.neighborhoods(k, new), self.queries(new).slack, self.space
+        wide, slack, space = self.neighborhoods(k, queries), queries.slack, self.space
 
         def narrowed(k: int) -> Neighborhoods:
             radius = space.tie_radius(space.as_length(wide.kth_distance(k)), slack)

@@ -79,10 +79,8 @@ class Neighborhoods:
     def within(self, radius: Floats, k: int) -> "Neighborhoods":
         """Only the pairs that lie within the radius of their A, which holds at least k rows."""
         if self._has_no_tie(radius, k):
-            neighbor, distance = (
-                per_pair.reshape(len(self), -1)[:, :k].ravel()
-                for per_pair in (self.neighbor, self.distance)
-            )
+            neighbor = self.neighbor.reshape(len(self), -1)[:, :k].ravel()
+            distance = self.distance.reshape(len(self), -1)[:, :k].ravel()
             return Neighborhoods(k, np.full(len(self), k), neighbor, distance, None, self.gap)
         keep = self.distance <= self.at_point(radius)
         if self.copies is not None:

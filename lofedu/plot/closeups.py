@@ -9,9 +9,9 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
+from lofedu.analysis.distances import distance_between
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
-from lofedu.extensions.distances import distance_between
 from lofedu.lof.formulas import reachability_distance
 from lofedu.lof.points import Point
 from lofedu.plot.around import around

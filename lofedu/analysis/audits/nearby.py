@@ -9,20 +9,8 @@ import numpy as np
 from lofedu.data.arrays import Floats
 from lofedu.data.table import Table
 from lofedu.lof.formulas import calculate
-from lofedu.neighbors.finder import Queries
 from lofedu.neighbors.index import NeighborIndex
 from lofedu.neighbors.neighborhoods import Neighborhoods
-
-
-class _Part(NeighborIndex):
-    """The same index, asked about only some points."""
-
-    def __init__(self, whole: NeighborIndex, asked: Queries) -> None:
-        vars(self).update(vars(whole))
-        self._asked = asked
-
-    def queries(self, new: Table | None = None) -> Queries:
-        return self._asked
 
 
 def scores_nearby(
@@ -38,10 +26,10 @@ def scores_nearby(
         centers = sites.part(index.sites.of_row[rows])
     else:
         centers = index.queries(replace(new, values=new.values[rows]))
-    of_centers = _Part(index, centers).narrowing(widest)
+    of_centers = index.narrowing(widest, centers)
     inner = np.unique(of_centers(widest).neighbor)
-    rings = np.union1d(inner, _Part(index, sites.part(inner)).neighborhoods(widest).neighbor)
-    of_rings = _Part(index, sites.part(rings)).narrowing(widest)
+    rings = np.union1d(inner, index.neighborhoods(widest, sites.part(inner)).neighbor)
+    of_rings = index.narrowing(widest, sites.part(rings))
     place = np.zeros(len(index.sites), dtype=np.intp)
     place[rings] = np.arange(len(rings))
 

@@ -16,8 +16,8 @@ from lofedu.data.files import numerals
 from lofedu.data.files.layout import Layout
 from lofedu.data.files.marks import decimal_marks
 from lofedu.data.files.numerals import TEXT, Texts
-from lofedu.data.files.progress import with_progress
 from lofedu.data.files.sheets import Sheet
+from lofedu.data.progress import with_progress
 from lofedu.data.table import Names
 
 NULLS = ("None", "nan", "<NA>", "NaT")  # how frames spell an empty cell

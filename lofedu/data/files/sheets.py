@@ -19,7 +19,7 @@ from lofedu.data import limits
 from lofedu.data.arrays import Ints
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files.numerals import TEXT, Texts
-from lofedu.data.files.progress import with_progress
+from lofedu.data.progress import with_progress
 
 MAX_TEXT_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 150_000_000

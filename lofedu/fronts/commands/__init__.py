@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 from lofedu import __version__
@@ -20,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for module in iter_modules(__path__):
         import_module(f"{__name__}.{module.name}").add_to(commands)
     arguments = parser.parse_args(argv)
+    if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # as the HTML and LaTeX that may go there say
     try:
         arguments.run(arguments)
         sys.stdout.flush()
@@ -27,6 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError) as error:
         print(f"lofedu: {for_terminal(error)}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("lofedu: Out of memory. Use fewer rows or columns, or a lower k.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

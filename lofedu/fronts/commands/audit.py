@@ -5,10 +5,8 @@ from typing import Any
 
 from lofedu.data.errors import InputError
 from lofedu.data.scaling import SCALES
-from lofedu.fronts.file_options import add_file_options
+from lofedu.fronts.file_options import add_file_options, file_options
 from lofedu.neighbors.metrics import NAMES
-
-FILE_OPTIONS = ("id", "columns", "sheet", "encoding", "decimal", "header_row")
 
 
 def add_to(commands: Any) -> None:
@@ -45,11 +43,12 @@ def run(arguments: Namespace) -> None:
     renderers = {path: renderer_for(path) for path in arguments.output}
     for path in renderers:
         saving.check_target(path, overwrite=arguments.force, inputs=inputs)
-    names = ("k", "cutoff", "contamination", "against", "metric", "p", *FILE_OPTIONS)
+    names = ("k", "cutoff", "contamination", "against", "metric", "p")
     result = audit(
         arguments.file,
         scale=None if arguments.scale == "none" else arguments.scale,
         **{name: getattr(arguments, name) for name in names},
+        **file_options(arguments),
     )
     blocks = summary.of_audit(result)
     for label in arguments.point:

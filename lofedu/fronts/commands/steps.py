@@ -5,10 +5,10 @@ from collections import Counter
 from typing import Any
 
 from lofedu.data.errors import InputError
-from lofedu.data.files import Reading
+from lofedu.data.files import Reading, read_table
 from lofedu.data.files.roles import TEXT
 from lofedu.data.scaling import SCALES
-from lofedu.fronts.file_options import add_file_options, read_file
+from lofedu.fronts.file_options import add_file_options, file_options
 from lofedu.lof.traces import trace
 from lofedu.neighbors.metrics import NAMES
 from lofedu.views import html, latex, overview, text
@@ -35,7 +35,8 @@ def add_to(commands: Any) -> None:
 def run(arguments: Namespace) -> None:
     if arguments.expand and arguments.point is None:
         raise InputError("--expand opens a neighbor of one row. Choose that row with --point.")
-    reading = read_file(arguments, is_matrix=arguments.metric.lower() == "precomputed")
+    is_matrix = arguments.metric.lower() == "precomputed"
+    reading = read_table(arguments.file, is_matrix=is_matrix, **file_options(arguments))
     _refuse_unreadable_rows(reading)
     if arguments.columns is None:
         _refuse_repeated_labels(reading)

@@ -16,10 +16,14 @@ def nearest_rows(trace: Trace, new: Table | None, count: int) -> tuple[Floats, I
     _check_count(count, len(trace), new)
     sites = trace.sites
     if new is None:
-        N = trace.neighborhoods if count == trace.k else trace.index.neighborhoods(count)
+        N = (
+            trace.neighborhoods
+            if count == trace.k
+            else trace.index.neighborhoods(count, trace.index.queries())
+        )
         own = sites.of_row
     else:
-        N, own = trace.index.neighborhoods(count, new), np.arange(len(new))
+        N, own = trace.index.neighborhoods(count, trace.index.queries(new)), np.arange(len(new))
     # Number the rows that the pairs stand for, and look up only the first of each neighborhood.
     copies = np.ones(len(N.neighbor), dtype=int) if N.copies is None else N.copies
     ends = copies.cumsum()

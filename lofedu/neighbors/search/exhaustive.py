@@ -25,7 +25,7 @@ class ExhaustiveSearch:
 
     @property
     def cost(self) -> float:
-        sites, columns = self.points.shape
+        sites, columns = len(self.points), len(self.points.T)
         if not self.metric.has_coordinates:
             return sites * (0.002 if self.metric.function is None else 3)
         return 1 + sites * (0.002 + columns * (0.0002 if self.metric.p in SCIPY_NAMES else 0.005))

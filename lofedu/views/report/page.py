@@ -7,7 +7,7 @@ from importlib.resources import files
 from lofedu.analysis.audits import Audit, Explanation
 from lofedu.analysis.verdict import BANDS
 from lofedu.data.files import Reading
-from lofedu.data.files.progress import with_progress
+from lofedu.data.progress import with_progress
 from lofedu.views import html
 from lofedu.views.document import Fold, Grid
 from lofedu.views.escape import for_terminal

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lofedu.analysis.audits import Audit
-from lofedu.data.files.progress import with_progress
+from lofedu.data.progress import with_progress
 from lofedu.views.report import phrases
 
 if TYPE_CHECKING:
