@@ -126,8 +126,9 @@ class Notebook:
     def wait_until_idle(self):
         self.page.wait_for_function("""() => {
             const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
-            if (kernel?.status === "unknown") kernel.requestKernelInfo();
-            return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+            if (kernel?.connectionStatus !== "connected") return false;
+            if (kernel.status === "unknown") kernel.requestKernelInfo();
+            return kernel.status === "idle";
         }""", polling=200)  # fmt: skip
 
     def run(self, code):

@@ -144,7 +144,7 @@ def test_the_settings_reach_python(notebook):
 def test_python_reaches_the_page(notebook):
     page = Page(notebook)
     notebook.execute("w.points = w.points[:9] * 100; w.k = 3; w.selected = 4")
-    expect(page.field("label")).to_have_text("4")
+    expect(page.field("label")).to_have_text("#4")
     expect(page.control("k")).to_have_value("3")
     for label in page.checked_trace().labels:
         expect(page.root.locator(f'[data-point="{label}"]')).to_be_in_viewport()

@@ -4,6 +4,7 @@ The page calls a neighbor n, because a point may well be named B.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from numbers import Real
 from typing import NotRequired, TypedDict
 
 from lofedu.analysis.verdict import band
@@ -178,7 +179,8 @@ REVERSE_STEPS = STEPS | {"rd": reverse_rd, "lrd": reverse_lrd}
 
 
 def name(label: Hashable) -> str:
-    text = str(label)
+    """A short name. A number gets a sign, or it would read as one of the values."""
+    text = f"#{label}" if isinstance(label, Real) else str(label)
     return text if len(text) <= LONGEST_NAME else f"{text[:6]}…{text[-7:]}"
 
 

@@ -13,6 +13,7 @@ import { Viewport } from "./viewport.js";
 
 const ECHO_MS = 30;
 const REST_MS = 90;
+const MOST_FOR_LIVE_EXTRAS = 500; // with more points, the chart and map wait for the end of the drag
 const STALLED =
   "Waiting for Python: the kernel is busy or has stopped. If it has stopped, run this cell again.";
 
@@ -197,7 +198,9 @@ class App {
 
   // Scaling changes with every move. The axes follow it only after the drag.
   #frame() {
-    if (!this.isDragging) this.viewport.divisors = this.state.divisors;
+    const { divisors, selected, at } = this.state;
+    const isRescaled = !this.isDragging && this.viewport.rescale(divisors);
+    if (isRescaled && selected !== null) this.viewport.reveal(at(selected));
     const { box, count } = this.model.get("_framing");
     if (count !== this.#framing) this.viewport.fit(box);
     this.#framing = count;
@@ -205,6 +208,7 @@ class App {
 
   // The chart and the map cost more than a move, so they wait until the pointer rests.
   #atRest() {
+    if (this.isDragging && this.state.count > MOST_FOR_LIVE_EXTRAS) return;
     const extra = this.connection.isIdle && this.#extra();
     if (!extra) return;
     if (extra[0] === "map") this.#mappedBox = String(this.viewport.box);

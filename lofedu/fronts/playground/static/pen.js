@@ -53,18 +53,13 @@ export class Pen {
     return this.context.measureText(text).width;
   }
 
-  // Centered, on a rim that keeps it clear of what lies behind.
-  write(text, [x, y], color) {
-    const placing = { textAlign: "center", textBaseline: "middle", lineJoin: "round" };
-    const look = {
-      fillStyle: color,
-      strokeStyle: this.inks.paper,
-      lineWidth: 4 * this.unit,
-      globalAlpha: 1,
-    };
-    Object.assign(this.context, placing, look).setLineDash([]);
-    this.context.strokeText(text, Math.round(x), Math.round(y));
-    this.context.fillText(text, Math.round(x), Math.round(y));
+  // Centered, on a plate that keeps it clear of what lies behind.
+  write(text, [x, y, width, height], color) {
+    const plate = new Path2D();
+    plate.roundRect(x - width / 2, y - height / 2, width, height, 3 * this.unit);
+    this.fill(plate, this.inks.paper, 0.82);
+    const look = { textAlign: "center", textBaseline: "middle", fillStyle: color, globalAlpha: 1 };
+    Object.assign(this.context, look).fillText(text, Math.round(x), Math.round(y + 0.5));
   }
 }
 

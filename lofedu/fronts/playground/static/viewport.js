@@ -21,6 +21,14 @@ export class Viewport {
     this.#center = [(left + right) / 2, (bottom + top) / 2];
   }
 
+  // Returns whether the scaling has changed.
+  rescale(divisors) {
+    if (String(divisors) === String(this.divisors)) return false;
+    this.divisors = divisors;
+    if (this.#fitted) this.fit(this.#fitted);
+    return true;
+  }
+
   // Pixels per unit of each column.
   get stretch() {
     return this.divisors.map((divisor) => this.#zoom / divisor);
