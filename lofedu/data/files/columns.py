@@ -127,7 +127,7 @@ def _parse(
 ) -> tuple[dict[Hashable, Floats], str]:
     bare = {name: numerals.without_unit(cells) for name, cells in texts.items()}
     marks, usual = decimal_marks(bare, row_numbers, separator, decimal)
-    names = with_progress(bare, len(bare) * (len(row_numbers) > 10_000), "Reading numbers")
+    names = with_progress(bare, len(bare), "Reading numbers")
     return {name: numerals.numbers(bare[name], marks[name]) for name in names}, usual
 
 
