@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -18,17 +18,21 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 def run_blocks(
     work: Callable[[Block], Result], blocks: Sequence[Block], title: str, *, in_threads: bool
 ) -> Iterator[Iterable[Result]]:
-    """Gives the results in order. An error or Ctrl-C waits only for the blocks under way."""
+    """Gives the results in order. An error or Ctrl-C drops the blocks still to do."""
     if not in_threads or CORES == 1:
         yield with_progress(map(work, blocks), len(blocks), title)
         return
+    results = _pool(os.getpid()).map(work, blocks)
+    with closing(results):  # cancels the blocks that have not begun
+        yield with_progress(results, len(blocks), title)
+
+
+@cache
+def _pool(process: int) -> Any:
+    """Threads are kept, as starting them takes as long as a small search. A fork needs its own."""
     from concurrent.futures import ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(CORES)
-    try:
-        yield with_progress(pool.map(work, blocks), len(blocks), title)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return ThreadPoolExecutor(CORES, "lofedu")
 
 
 def one_blas_thread() -> Any:

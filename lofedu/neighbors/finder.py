@@ -21,7 +21,7 @@ from lofedu.neighbors.space import Space
 
 PAIRS_PER_BLOCK = 2**17
 MICROSECONDS_PER_BLOCK = 100_000
-MICROSECONDS_FOR_THREADS = 800
+MICROSECONDS_FOR_THREADS = 900
 SAMPLE = 24
 
 
@@ -59,6 +59,8 @@ class Finder:
         total, count = len(queries.points), self.k + 2  # the point itself, k more, one to spare
         if total > 2 * CLASS_SIZE and self.space.metric.has_coordinates:
             count = self._count_for_ties(queries, count)
+        elif total > 4 * count and 4 * len(np.unique(queries.points[:, 0])) < total:
+            count *= 2  # few distinct values, so ties are likely
         most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / self.search.cost)
         in_threads = total * self.search.cost > MICROSECONDS_FOR_THREADS and total > 1
         in_threads &= self.space.metric.function is None  # a user's function may not bear them

@@ -31,11 +31,11 @@ def choose_search(points: Floats, metric: Metric) -> Search:
 def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
     sites, columns = len(exhaustive.points), len(exhaustive.points.T)
     if columns <= FEW_COLUMNS:
-        return 0.6 * columns
+        return columns * (0.6 if exhaustive.metric.p == 2 else 0.7)
     if sites < 4000 and exhaustive.metric.p == 2:
         return inf
     return 1 + crowd(exhaustive) * (0.006 + 0.0004 * columns) * (
-        1 if exhaustive.metric.p == 2 else 3
+        1 if exhaustive.metric.p == 2 else 5
     )
 
 

@@ -1,6 +1,7 @@
 """Measure the distance to every site. It suits any metric, and is quickest for a few rows."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -28,11 +29,11 @@ class ExhaustiveSearch:
         sites, columns = len(self.points), len(self.points.T)
         if not self.metric.has_coordinates:
             return sites * (0.002 if self.metric.function is None else 3)
-        return 1 + sites * (0.002 + columns * (0.0002 if self.metric.p in SCIPY_NAMES else 0.005))
+        return 1 + sites * (0.001 + columns * (0.00027 if self.metric.p in SCIPY_NAMES else 0.005))
 
     def nearest(self, queries: Floats, count: int) -> Listing:
-        cells = len(self.points) if self._uses_scipy else self.points.size
-        return in_chunks(lambda chunk: self._nearest(chunk, count), queries, 2**18 // cells)
+        size = (2**18 if self._uses_scipy else 2**15) // len(self.points)
+        return Listing(*in_chunks(partial(self._nearest, count=count), queries, size))
 
     def distances(self, queries: Floats) -> Floats:
         """(queries, sites)"""
@@ -44,8 +45,13 @@ class ExhaustiveSearch:
             from scipy.spatial.distance import cdist
 
             return cdist(queries, self.points, SCIPY_NAMES[self.metric.p])  # type: ignore[call-overload,no-any-return]
-        by_column = np.subtract(queries.T[:, :, None], self.points.T.copy()[:, None], order="C")
-        return length(by_column.transpose(1, 2, 0), self.metric.p)
+        by_column = self.points.T.copy()[:, None]
+
+        def measure(chunk: Floats) -> tuple[Floats]:
+            differences = np.subtract(chunk.T[:, :, None], by_column, order="C")
+            return (length(differences.transpose(1, 2, 0), self.metric.p),)
+
+        return in_chunks(measure, queries, 2**15 // self.points.size)[0]
 
     @property
     def _uses_scipy(self) -> bool:

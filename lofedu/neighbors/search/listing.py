@@ -1,12 +1,13 @@
 """What every search method delivers, and the pieces that they share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Array, Floats, Ints
 
 GROUP = 8
 SHORT_ROW = 1024
@@ -26,13 +27,14 @@ class Search(Protocol):
     def nearest(self, queries: Floats, count: int) -> Listing: ...
 
 
-def in_chunks(search: Callable[[Floats], Listing], queries: Floats, size: int) -> Listing:
-    """Search a few queries at a time, so that the arrays in between stay small."""
-    size = max(size, 1)
-    if len(queries) <= size:
-        return search(queries)
-    chunks = [search(queries[first : first + size]) for first in range(0, len(queries), size)]
-    return Listing(*map(np.concatenate, zip(*chunks, strict=True)))
+def in_chunks(
+    work: Callable[[Array], Sequence[NDArray[Any]]], rows: Array, size: int
+) -> Sequence[NDArray[Any]]:
+    """Work on a few rows at a time, so that the arrays in between stay small."""
+    if len(rows) <= max(size, 1):
+        return work(rows)
+    chunks = map(work, np.array_split(rows, ceil(len(rows) / max(size, 1))))
+    return [np.concatenate(arrays) for arrays in zip(*chunks, strict=True)]
 
 
 def pick(values: NDArray[Any], columns: Ints) -> NDArray[Any]:
@@ -48,10 +50,13 @@ def smallest(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     the smallest minima, and taking minima is far quicker than selecting.
     """
     rows, width = values.shape
-    if width % GROUP or width <= max(SHORT_ROW, 2 * GROUP * count):
+    if width <= max(SHORT_ROW, 2 * GROUP * count):
         return _select(values, count)
+    if width % GROUP:
+        filling = np.full((rows, foldable(width) - width), np.inf, values.dtype)
+        return smallest(np.hstack([values, filling]), count)
     groups, floor_of_groups = smallest(values.reshape(rows, GROUP, -1).min(axis=1), count)
-    members = np.tile(groups, GROUP) + np.arange(0, width, width // GROUP).repeat(count)
+    members = (groups[:, None] + np.arange(0, width, width // GROUP)[:, None]).reshape(rows, -1)
     chosen, floor = _select(pick(values, members), count)
     return pick(members, chosen), np.minimum(floor, floor_of_groups)
 

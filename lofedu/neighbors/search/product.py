@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats
-from lofedu.neighbors.metrics import Metric, length
+from lofedu.data.arrays import Floats, Ints
+from lofedu.neighbors.metrics import Metric
 from lofedu.neighbors.search.exhaustive import ExhaustiveSearch, is_class_sized
 from lofedu.neighbors.search.listing import (
     Listing,
@@ -29,12 +29,13 @@ from lofedu.neighbors.search.listing import (
     smallest,
 )
 
-CACHED_CELLS = 2**16
+BOUNDS_PER_CHUNK = 2**20
+CELLS_PER_CHUNK = 2**18
 FAR = 1e12  # in units of the data's own size; beyond it a query could overflow float32
 
 
 def product_cost(sites: int, columns: int) -> float:
-    return 1 + columns * 0.012 + sites * (0.00022 + columns * 0.0000145)
+    return 1.1 + columns * 0.012 + sites * (0.0003 + columns * 0.0000145)
 
 
 class ProductSearch:
@@ -47,35 +48,44 @@ class ProductSearch:
         self._coarse = self._site_factors(centered, np.float32)
 
     def nearest(self, queries: Floats, count: int) -> Listing:
-        sites, columns = self.points.shape
-        if 3 * count > sites or np.abs(queries - self._center).max() > FAR * self._unit:
+        centered = (queries - self._center) / self._unit
+        if 3 * count > len(self.points) or max(centered.max(), -centered.min()) > FAR:
             return ExhaustiveSearch(self.points, Metric("euclidean")).nearest(queries, count)
-        size = min(max(2**20 // sites, 16, columns), 256, 2**25 // sites)
-        if is_class_sized(self.points):
-            size = 2**18 // self._coarse.size  # too small a product for BLAS to start threads
-        return in_chunks(lambda chunk: self._nearest(chunk, count), queries, size)
-
-    def _nearest(self, queries: Floats, count: int) -> Listing:
-        listing = self._list(queries, count, self._coarse)
+        listing = self._list(queries, centered, count, self._coarse)
         # Tight clusters far from the center are finer than float32 can tell.
         blurred = (listing.horizon < 0.98 * listing.distance[:, -1]).nonzero()[0]
         if len(blurred):
-            sharp = self._list(queries[blurred], count, self._fine)
+            sharp = self._list(queries[blurred], centered[blurred], count, self._fine)
             for array, better in zip(listing, sharp, strict=True):
                 array[blurred] = better
         return listing
 
-    def _list(self, queries: Floats, count: int, site_factors: NDArray[Any]) -> Listing:
-        bounds = self._query_factors(queries, site_factors.dtype) @ site_factors
-        site, floor = smallest(bounds, count)
-        distance = np.empty(site.shape)
-        step = max(CACHED_CELLS // queries.size, 1)
-        for first in range(0, count, step):
-            ranks = slice(first, first + step)
-            differences = self.points.take(site.T[ranks], axis=0, mode="clip")
-            differences -= queries
-            distance.T[ranks] = length(differences, 2)
+    def _list(
+        self, queries: Floats, centered: Floats, count: int, of_sites: NDArray[Any]
+    ) -> Listing:
+        def candidates(of_queries: NDArray[Any]) -> tuple[Ints, Floats]:
+            return smallest(of_queries @ of_sites, count)
+
+        site, floor = in_chunks(candidates, _query_factors(centered, of_sites.dtype), self._chunk)
+        (distance,) = in_chunks(
+            lambda rows: (self._distances(queries[rows], site[rows]),),
+            np.arange(len(queries)),
+            CELLS_PER_CHUNK // (count * queries.shape[1]),
+        )
         return Listing(*nearest_first(site, distance), np.sqrt(floor) * self._unit)
+
+    def _distances(self, queries: Floats, site: Ints) -> Floats:
+        differences = self.points.take(site.T, axis=0, mode="clip")
+        differences -= queries
+        return np.asarray(np.sqrt(np.vecdot(differences, differences)).T)
+
+    @property
+    def _chunk(self) -> int:
+        """The queries for one product: enough to keep BLAS busy, few enough to stay in cache."""
+        if is_class_sized(self.points):
+            return 2**18 // self._coarse.size  # too small a product for BLAS to start threads
+        sites, columns = len(self.points), len(self.points.T)
+        return min(max(BOUNDS_PER_CHUNK // sites, 16, columns), 2**25 // sites)
 
     @cached_property
     def _fine(self) -> NDArray[Any]:
@@ -92,13 +102,13 @@ class ProductSearch:
         factors[:, -1] = 1
         return factors.T
 
-    def _query_factors(self, queries: Floats, dtype: Any) -> NDArray[Any]:
-        """A row (-2 q, 1, ‖q‖²) for each query."""
-        centered = (queries - self._center) / self._unit
-        factors = np.ones((len(queries), queries.shape[1] + 2), dtype)
-        factors[:, :-2] = -2 * centered
-        factors[:, -1] = _shrunk_squares(centered, dtype)
-        return factors
+
+def _query_factors(centered: Floats, dtype: Any) -> NDArray[Any]:
+    """A row (-2 q, 1, ‖q‖²) for each query."""
+    factors = np.empty((len(centered), centered.shape[1] + 2), dtype)
+    np.multiply(centered, -2, out=factors[:, :-2], casting="same_kind")
+    factors[:, -2], factors[:, -1] = 1, _shrunk_squares(centered, dtype)
+    return factors
 
 
 def _shrunk_squares(centered: Floats, dtype: Any) -> Floats:
