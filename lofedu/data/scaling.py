@@ -27,3 +27,26 @@ def column_divisors(table: Table, scale: str | None) -> Floats:
         spread = np.where(high - low > noise, high - low, spread)  # mostly one value: no quartiles
     varies = columns[:, -1] - columns[:, 0] > noise
     return np.where(varies, spread * unit, 1.0)
+
+
+def divisors_for_new_rows(known: Table, new: Table, scale: str) -> Floats:
+    """A column that is constant in the known rows has no spread, but a new row may depart from it.
+
+    It then takes the standard deviation that the smallest departure would give the known rows.
+    Left undivided, its weight would depend on its unit.
+    """
+    divisors = column_divisors(known, scale)
+    for column, departure in departures(known, new).items():
+        divisors[column] = departure[departure > 0].min() / np.sqrt(len(known))
+    return divisors
+
+
+def departures(known: Table, new: Table) -> dict[int, Floats]:
+    """For each constant column that some new row departs from: by how much each row does."""
+    noise = 4 * np.maximum(known.eps, new.eps) * np.abs(known.values[0])
+    found = {}
+    for column in (np.ptp(known.values, axis=0) <= noise).nonzero()[0].tolist():
+        gap = np.abs(new.values[:, column] - known.values[0, column])
+        if (gap > noise[column]).any():
+            found[column] = gap * (gap > noise[column])
+    return found

@@ -54,3 +54,24 @@ def test_the_pile_in_mammography_is_found(shared_data):
     audit = lofedu.audit(np.load(shared_data / "adbench" / "mammography.npz")["X"])
     assert "3,329 rows" in next(f.text for f in audit.findings if f.name == "piles")
     assert "beside a pile" in audit.to_frame().reason[audit.flagged[0]]
+
+
+@pytest.mark.parametrize("leak", [1e-6, 0.4, 500])
+def test_a_new_value_in_a_constant_column_is_flagged_whatever_its_unit(leak):
+    reference = np.column_stack([EVEN, np.zeros(len(EVEN))])
+    audit = lofedu.audit(np.array([[7, 7, 0], [7, 7, leak]]), against=reference)
+    assert audit.flagged == [1]
+    assert audit.explain(1).features[0].name == 2
+    assert "new_in_constant_column" in [finding.name for finding in audit.findings]
+
+
+def test_new_rows_in_another_unit_are_refused(tmp_path):
+    for unit in ("mm", "in"):
+        (tmp_path / f"{unit}.csv").write_text("width\n" + f"4.5 {unit}\n4.7 {unit}\n5 {unit}\n")
+    with pytest.raises(lofedu.InputError, match="'in' in the new rows, but in 'mm'"):
+        lofedu.audit(tmp_path / "in.csv", against=tmp_path / "mm.csv")
+
+
+def test_a_dict_of_columns_is_not_audited_sideways():
+    with pytest.raises(lofedu.InputError, match="2 rows of 225 columns"):
+        lofedu.audit({"x": EVEN[:, 0], "y": EVEN[:, 1]})

@@ -138,3 +138,26 @@ def test_unusable_models_are_errors():
     model.negative_outlier_factor_[7] *= 2
     with pytest.raises(InputError, match="scores row 7"):
         audit_model(model, X)
+
+
+def test_a_filled_in_cell_is_named_and_shown_as_the_model_saw_it():
+    frame = WINE.copy()
+    frame.loc[9, "alcohol"] = np.nan
+    model = make_pipeline(SimpleImputer(strategy="constant", fill_value=0), scaled()).fit(frame)
+    why = audit_model(model, frame).explain(9)
+    assert (why.features[0].name, why.features[0].value) == ("alcohol", 0)
+    assert "no number in 'alcohol'" in " ".join(str(why).split())
+
+
+def test_a_scaler_that_works_in_place_leaves_the_data_alone():
+    model = make_pipeline(StandardScaler(copy=False), LocalOutlierFactor()).fit(X.copy())
+    data = X.copy()
+    audit_model(model, data)
+    assert (data == X).all()
+
+
+@pytest.mark.filterwarnings("ignore:n_neighbors")
+def test_a_model_whose_k_was_clamped():
+    audit = audit_model(LocalOutlierFactor().fit(X[:12]), X[:12])
+    assert audit.trace.k == 11
+    assert "large_k" in [finding.name for finding in audit.findings]

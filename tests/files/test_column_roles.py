@@ -42,6 +42,13 @@ def read(request, tmp_path):
         ("created_at", 1.77e9 + random.integers(0, 10**6, ROWS)),
         ("date", 46000 + np.arange(ROWS) // 3),
         ("time", np.arange(ROWS) / 4),
+        ("S/N", random.integers(10**5, 10**6, ROWS)),
+        ("Work Order", random.permutation(9000)[:ROWS]),
+        ("Cavity #", np.arange(ROWS) % 4),
+        ("Machine Number", np.arange(ROWS) % 3),
+        ("Time", 141400 + np.arange(ROWS) // 2),
+        ("Measured", 20260101000000 + np.arange(ROWS) * 100),
+        ("Date of birth", 30000 + random.integers(0, 9000, ROWS)),
         ("passed", np.arange(ROWS) % 2 == 0),
         ("remark", ["fine", "worn", "fine"] * 10),
         ("retest", [1.5] + [np.nan] * (ROWS - 1)),
@@ -57,6 +64,13 @@ def test_what_is_no_measurement_is_left_out_and_listed(read, name, cells):
 @pytest.mark.parametrize("name", ["cycle time", "boiling point", "uric acid", "lot size", "paid"])
 def test_measurements_with_suspicious_names_stay(read, name):
     assert read({name: random.permutation(900)[:ROWS], **MEASURED}).left_out == {}
+
+
+@pytest.mark.parametrize(
+    "name", ["Height from datum", "Datum offset", "Sales to date", "Defects per lot", "ID (um)"]
+)
+def test_quantities_that_mention_a_date_or_a_code_stay(read, name):
+    assert read({name: 25_000 + random.permutation(900)[:ROWS], **MEASURED}).left_out == {}
 
 
 def test_a_short_column_that_counts_up_is_data(read):

@@ -207,3 +207,23 @@ def test_a_missing_or_oversized_file_is_refused(tmp_path):
         file.truncate(sheets.MAX_TEXT_BYTES + 1)
     with pytest.raises(InputError, match="limit of 500 MB"):
         read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("content", "not_scored"),
+    [
+        (CLEAN + "\nAvg,1,1\nStd. Dev.,1,1\nMin,0,9\nMax,3,9\nRange,3,0\nCpk,1,1\n", 6),
+        (CLEAN.replace("\nA", "\nNominal,1,1000\nUSL,4,1600\nA"), 2),
+        ("Nominal,1,1000\nUSL,4,1600\nLSL,-3,900\n\n" + CLEAN, 0),
+        (CLEAN.replace("D,", "Max,"), 0),
+        (CLEAN.replace("width,load", "0.5,2"), 0),
+        ("1,5 1200,25\n-2,25 980,0\n3,0 1010,5\n0,125 1500,0\n", 0),
+    ],
+)
+def test_statistics_limits_and_numeric_headers_are_no_observations(read, content, not_scored):
+    reading = read(content)
+    assert (reading.table.values.tolist(), len(reading.not_scored)) == (VALUES, not_scored)
+
+
+def test_a_bare_column_with_decimal_commas(read):
+    assert read("12,25\n12,05\n11,9\n").table.values.tolist() == [[12.25], [12.05], [11.9]]

@@ -64,6 +64,13 @@ class Explanation:
         return self.audit.artifacts.get(self.label)
 
     @property
+    def filled_in(self) -> list[Hashable]:
+        """The columns in which the row has no number, so that a model's imputer supplied one."""
+        reading = self.audit.reading
+        used, position = set(reading.table.columns), reading.positions[self.row]
+        return [c.name for c in reading.columns if c.name in used and not c.is_number[position]]
+
+    @property
     def neighbors(self) -> tuple[Neighbor, ...]:
         return self.point.neighbors
 

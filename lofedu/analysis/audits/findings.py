@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lofedu.analysis.verdict import BANDS, DEFAULT_CUTOFF, is_above
+from lofedu.data.convert import EPS
+from lofedu.data.errors import some_of
+from lofedu.data.scaling import departures
 from lofedu.neighbors.metrics import length
 
 if TYPE_CHECKING:
@@ -31,6 +34,8 @@ def find_all(audit: "Audit") -> list[Finding]:
     checks = (
         _artifacts,
         _piles,
+        _large_k,
+        _new_in_constant_column,
         _many_columns,
         _dominant_column,
         _many_high_scores,
@@ -63,6 +68,11 @@ def _piles(audit: "Audit") -> Finding | None:
     whose = "lofedu's pile rule keeps their scores finite"
     if audit.trace is not audit.exact:
         whose = "the model may give them millions; lofedu's pile rule gives the exact scores"
+    copies = known.per_row(known.sites.copies)[known.in_pile]
+    is_coarse = bool(known.table.eps.max() > EPS and copies.min() <= known.k)
+    rounding = (
+        " Some differ only in the last digits of float32; to keep those, convert it to float64."
+    )
     return Finding(
         "piles",
         "Piles of identical rows",
@@ -71,7 +81,39 @@ def _piles(audit: "Audit") -> Finding | None:
         f"so rows beside it score high ({whose})."
         + (f" This affects {beside:,} of the {len(audit.flagged_rows):,} flags." if beside else ""),
         "Check whether the copies are real, or come from a default value, a stuck sensor, coarse "
-        "rounding or a double import. Remove the false ones and audit again.",
+        "rounding or a double import. Remove the false ones and audit again."
+        + rounding
+        * is_coarse,
+    )
+
+
+def _large_k(audit: "Audit") -> Finding | None:
+    known = audit.exact.reference
+    if known.k <= max(len(known) / 2, 2):
+        return None
+    return Finding(
+        "large_k",
+        "k is too large for this table",
+        f"With k = {known.k} among {len(known):,} rows, all rows share most of their neighbors. "
+        "Scores then sink toward 1, even that of an obvious outlier.",
+        f"Use a k of at most {max(len(known) // 3, 1):,}.",
+    )
+
+
+def _new_in_constant_column(audit: "Audit") -> Finding | None:
+    if audit.reading is audit.reference:
+        return None
+    found = departures(audit.reference.table, audit.reading.table)
+    if not found:
+        return None
+    names = some_of([audit.reference.table.columns[column] for column in found])
+    rows = np.any(list(found.values()), axis=0).nonzero()[0].tolist()
+    return Finding(
+        "new_in_constant_column",
+        "A column that never varied has a new value",
+        f"The reference has a single value in {names}, from which {_some(audit, rows)} departed. "
+        "With no spread to compare with, the size of such a score means little.",
+        "Inspect these rows. If the change is expected, leave the column out (--columns).",
     )
 
 

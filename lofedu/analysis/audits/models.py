@@ -51,7 +51,9 @@ def _models_trace(model: Model, exact: Trace, known: Trace | None) -> Trace:
     """The formulas on the model's neighbors. New rows come with the trace of the `known` ones."""
     if model.is_exact:
         return exact
-    distances, neighbors = model.estimator.kneighbors(None if known is None else model.seen)
+    distances, neighbors = model.estimator.kneighbors(
+        None if known is None else model.seen, exact.k
+    )
     N = Neighborhoods.from_rows(neighbors, distances.astype(float) + GUARD)
     record = calculate(N, None if known is None else known.record)
     sites = Sites.one_per_row(exact.data)

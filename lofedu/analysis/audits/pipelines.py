@@ -1,6 +1,7 @@
 """What a fitted model saw of the data, and how that relates to the original columns."""
 
 from collections.abc import Hashable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,6 +26,13 @@ class Origin:
     position: int
     seen: Floats  # ascending
     given: Floats
+
+    def as_given(self, seen: Floats) -> Floats:
+        """Back in original units, for cells that the model filled in. A line extends the range."""
+        inside = seen.clip(self.seen[0], self.seen[-1])
+        slope = np.ptp(self.given) / np.ptp(self.seen) if np.ptp(self.seen) else 1.0
+        beyond = np.round(self.given[0] + (seen - self.seen[0]) * slope, 10)
+        return np.where(seen == inside, np.interp(seen, self.seen, self.given), beyond)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +81,8 @@ class Model:
         values, given = seen.values.copy(), columns_of_frame(self.given, ".")
         for column, origin in zip(values.T, self.origins.values(), strict=True):
             if origin is not None:
-                filled_in = np.interp(column, origin.seen, origin.given)  # where a cell was empty
                 own = given[origin.position]
-                column[:] = np.where(own.is_number, own.values, filled_in)
+                column[:] = np.where(own.is_number, own.values, origin.as_given(column))
         taken = {column.name for column in given}
         left_out = {
             c.name: LABELS if c.name == self.id else DERIVED if c.name in taken else UNUSED
@@ -147,7 +154,11 @@ def _feed(estimator: Any, before: Any, data: Any, id: Hashable | None) -> tuple[
             f"The data has {given.shape[1]} columns, but the model was fitted on {width}. "
             "Give the columns that it was fitted on."
         )
-    return whole, given, given if before is None else before.transform(given)
+    return (
+        whole,
+        given,
+        given if before is None else before.transform(deepcopy(given)),
+    )  # copy=False
 
 
 def _check_training_rows(seen: Any, fitted: Any, labels: Names | None) -> None:
@@ -164,8 +175,8 @@ def _check_training_rows(seen: Any, fitted: Any, labels: Names | None) -> None:
         row, column = np.argwhere(differs)[0].tolist()
         raise InputError(
             f"The data does not match the model: at row {labels[row] if labels else row!r}, its "
-            f"column {column} held {fitted[row, column]:.10g}, not {values[row, column]:.10g}. "
-            + fix
+            f"column {column} (counted from 0, after any earlier steps) held "
+            f"{fitted[row, column]:.10g}, not {values[row, column]:.10g}. {fix}"
         )
 
 

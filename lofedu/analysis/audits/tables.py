@@ -14,7 +14,9 @@ from lofedu.data.arrays import read_only
 from lofedu.data.convert import as_new_rows
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading, read_data
-from lofedu.lof.traces import trace
+from lofedu.data.scaling import divisors_for_new_rows
+from lofedu.lof.traces import Trace, trace
+from lofedu.neighbors.index import NeighborIndex, checked_k
 from lofedu.neighbors.metrics import DistanceFunction, as_metric
 
 USUAL_K = 20
@@ -55,7 +57,12 @@ def audit(
         reading, reference = _read_both(data, against, id, columns, file_options)
     _check_enough_rows(reference)
     k = default_k(len(reference.table)) if k is None else k
-    scored = trace(reference.table, k, distance, scale)
+    if against is None or scale is None:
+        scored = trace(reference.table, k, distance, scale)
+    else:
+        divisors = divisors_for_new_rows(reference.table, reading.table, scale)
+        index = NeighborIndex(reference.table, distance, divisors)
+        scored = Trace.of(reference.table, index, checked_k(k, len(reference.table)), scale)
     verdict = decide(scored.lof, cutoff, contamination)
     if against is not None:
         scored = scored.score_new(reading.table)
@@ -96,11 +103,22 @@ def _read_both(
     names = reference.table.columns
     if _is_path(data) or hasattr(data, "columns"):
         reading = read("new rows", data, id, names)
+        _check_units(reading, reference)
         return replace(reading, table=replace(reading.table, columns=names)), reference
     is_array = isinstance(data, np.ndarray) and data.ndim == 2
     rows = data if is_array else as_new_rows(data, None, reference.table)
     reading = read("new rows", rows, None, None)
     return replace(reading, table=as_new_rows(reading.table, None, reference.table)), reference
+
+
+def _check_units(reading: Reading, reference: Reading) -> None:
+    new, known = ({column.name: column for column in r.columns} for r in (reading, reference))
+    for own, name in zip(reading.table.columns, reference.table.columns, strict=True):
+        if new[own].unit and known[name].unit and new[own].unit != known[name].unit:
+            raise InputError(
+                f"The column {name!r} is in {new[own].unit!r} in the new rows, but in "
+                f"{known[name].unit!r} in the reference. Convert one of them."
+            )
 
 
 def _is_path(data: Any) -> bool:

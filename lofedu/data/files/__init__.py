@@ -2,6 +2,7 @@
 
 sheets     bytes -> a grid of text
 layout     where in that grid the header and the data lie
+summaries  which rows are totals or limits
 numerals   text -> numbers
 marks      which decimal mark a column uses
 columns    the cells of one column, from a grid or a frame

@@ -53,6 +53,10 @@ class Column:
         is_exact = self.is_whole and np.nanmax(np.abs(self.values)) <= LARGEST_EXACT_INTEGER
         return 0.0 if is_exact else EPS
 
+    @property
+    def unit(self) -> str:
+        return numerals.shared_unit(self.cells) if self.cells.dtype == TEXT else ""
+
     def texts(self) -> list[str]:
         """The cells as a person would type them."""
         if self.cells.dtype.kind != "f":

@@ -8,13 +8,11 @@ from lofedu.data.arrays import Bools, Ints
 from lofedu.data.errors import InputError
 from lofedu.data.files.numerals import Texts, is_missing, looks_numeric, number
 from lofedu.data.files.sheets import Sheet
+from lofedu.data.files.summaries import summary_rows
 
 ROWS_INSPECTED = 120
 COLUMNS_INSPECTED = 60
-SUMMARY_WORDS = {
-    *("total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt"),
-    *("합계", "총계", "평균", "tổng", "tổng cộng", "trung bình"),
-}
+CORNER_WORDS = {"part", "name", "id", "sample", "label", "item"}
 
 
 class Layout(NamedTuple):
@@ -44,7 +42,7 @@ def find_layout(sheet: Sheet, header_row: int | None) -> Layout:
     if header is not None and sheet.widths[header] == usual - 1 and all(cells[rows, usual - 1]):
         names = ["", *names[:-1]]  # R writes no name above its row names
     unusable = _overlong(sheet, rows, usual if header is None else max(usual, sheet.widths[header]))
-    return Layout(header, names, rows, unusable | _summaries(cells, rows))
+    return Layout(header, names, rows, unusable | summary_rows(cells, rows))
 
 
 def _find_start(cells: Texts, rows: Ints) -> tuple[int | None, int]:
@@ -57,6 +55,7 @@ def _find_start(cells: Texts, rows: Ints) -> tuple[int | None, int]:
     numbers, texts = is_number[:, is_numeric].sum(axis=1), is_text[:, is_numeric].sum(axis=1)
     filled = (top != "").sum(axis=1)
     is_data = (numbers > texts) & (3 * filled > 2 * np.median(filled[lower]))
+    is_data[list(summary_rows(cells, rows))] = False
     if not is_data.any():
         return int(rows[0]), rows[0] + 1
     first = int(is_data.argmax())
@@ -73,10 +72,12 @@ def _find_start(cells: Texts, rows: Ints) -> tuple[int | None, int]:
 
 
 def _is_numeric_header(top: Texts, is_number: Bools, is_numeric: Bools) -> bool:
-    """Rising whole numbers, such as years or wavelengths, above values of another kind."""
+    """Rising numbers, such as years or wavelengths, above values of another kind."""
     names = np.array([number(cell, ".") for cell in top[0, is_number[0]]])
-    if len(names) < 2 or (names % 1 != 0).any() or (np.diff(names) <= 0).any():
+    if len(names) < 2 or not (np.diff(names) > 0).all():
         return False
+    if top[0, 0].casefold() in CORNER_WORDS and top[0, 0] not in top[1:, 0]:
+        return True
     has_corner = not is_number[0, 0] and (is_numeric[0] or not top[0, 0])
     are_years = names[0] >= 1900 and names[-1] <= 2100 and (np.diff(names) == 1).all()
     below = top[1:][is_number[1:] & is_number[0]]
@@ -98,14 +99,3 @@ def _overlong(sheet: Sheet, rows: Ints, width: int) -> dict[int, str]:
         for row in suspects
         if any(sheet.cells[rows[row], width - 1 :][1:]) or not any(sheet.cells[rows[:9], width - 1])
     }
-
-
-def _summaries(cells: Texts, rows: Ints) -> dict[int, str]:
-    """Totals at the foot of the table. A word that other rows use too is a category."""
-    found = {}
-    for row in range(max(len(rows) - 5, 1), len(rows)):
-        for column, cell in enumerate(cells[rows[row]].tolist()):
-            is_summary = cell.casefold().rstrip(": ") in SUMMARY_WORDS
-            if is_summary and (cells[rows, column] == cell).sum() == 1:
-                found[row] = f"{cell!r} marks it as a summary of other rows"
-    return found

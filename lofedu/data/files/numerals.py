@@ -64,14 +64,19 @@ def _plain(cells: list[str], mark: str) -> list[float] | None:
         return None
 
 
-def without_unit(cells: Texts) -> Texts:
-    """Drop a unit that most cells share, as in "12.5 mm". Any other unit stays, unreadable."""
+def shared_unit(cells: Texts) -> str:
+    """The unit that most cells carry, as in "12.5 mm", or nothing."""
     sample = [cell for cell in spread_sample(cells, 40) if not is_missing(cell)]
-    units = Counter(_split_unit(cell)[1] for cell in sample).most_common(1)
-    if not units or not units[0][0] or 2 * units[0][1] <= len(sample):
+    units = Counter(_split_unit(cell)[1] for cell in sample)
+    return next((unit for unit, times in units.items() if 2 * times > len(sample)), "")
+
+
+def without_unit(cells: Texts) -> Texts:
+    """Drop the shared unit. Any other unit stays, which makes its cell unreadable."""
+    if not (shared := shared_unit(cells)):
         return cells
     parts = ((cell, *_split_unit(cell)) for cell in cells.tolist())
-    return np.array([bare if unit == units[0][0] else cell for cell, bare, unit in parts], TEXT)
+    return np.array([bare if unit == shared else cell for cell, bare, unit in parts], TEXT)
 
 
 def spread_sample(items: np.ndarray[Any, Any], size: int = 200) -> list[Any]:

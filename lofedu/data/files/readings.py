@@ -1,6 +1,6 @@
 """A Table of the rows that can be scored, with an account of every other row and column."""
 
-from collections.abc import Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -118,6 +118,12 @@ def read_data(
             columns = [column.name for column in found if column.name != id]
         return _read(found, range(len(data)), frame_labels(data), {}, id, columns)
     table = as_table(data, is_matrix=is_matrix)
+    if isinstance(data, Mapping) and len(table) < len(table.columns):
+        raise InputError(
+            f"A dict holds one row under each key, which makes {len(table):,} rows of "
+            f"{len(table.columns):,} columns. If its keys are columns, give "
+            "pandas.DataFrame(data); if they are rows, give pandas.DataFrame(data).T."
+        )
     found = [Column(n, v, v) for n, v in zip(table.columns, table.values.T, strict=True)]
     if id is None and columns is None:
         return Reading(table, {}, [], found, np.arange(len(table)), range(len(table)))
@@ -241,7 +247,7 @@ def _match(wanted: Hashable, names: Names, complaint: str) -> Hashable:
     """The name itself, or the only one that differs from it just in type, case or spacing."""
 
     def plain(name: Hashable) -> str:
-        return " ".join(composed(str(name)).casefold().split())
+        return " ".join(composed(str(name)).casefold().split()).removesuffix(" 00:00:00")
 
     typed = plain(wanted)
     alike = [name for name in names if name == wanted] or [n for n in names if plain(n) == typed]

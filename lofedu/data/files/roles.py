@@ -16,15 +16,19 @@ CATEGORY, EMPTY, MOSTLY_EMPTY = "categories", "empty", "more than half of its ce
 
 FEWEST_COUNTED = 13  # in a shorter column, 1, 2, 3, ... may well be data
 _CODE_NAME = re.compile(
-    r"^id\b|\b(id|uid|code|zip|serial|lot|batch|sku|stt)$|^mã\b|번호$|코드$"
-    r"|^(serial|lot|batch|part) (no|nr|number)$"
+    r"^id\b|\b(id|uid|code|barcode|zip|serial|lot|batch|sku|stt|mrn)$|^mã\b|번호$|코드$"
+    r"|^[sp] n$|\w (no|nr)$"
+    r"|^(serial|lot|batch|part|order|sample|machine|operator|line|station|tool|cavity) number$"
     r"|^(user|customer|patient|part|sample|order|item|row|product|device|sensor|record)id$"
 )
 _COUNTER_NAME = re.compile(
     r"^(|unnamed \d+|index|idx|n|name|label|row|sample|part|item|unit|run|point|case|patient"
-    r"|subject|obs|sn|순번|연번|시료|mẫu)$|\b(no|nr|num|number)$"
+    r"|subject|obs|sn|trial|student|specimen|seq|sequence|(work )?order|invoice|ticket|account"
+    r"|순번|연번|시료|mẫu)$|\b(no|nr|num|number)$"
 )
-_DATE_NAME = re.compile(r"^(date|ngày)\b|\b(date|datetime|timestamp|datum)\b|날짜|일자$|일시$")
+_QUANTITY_NAME = re.compile(r"\w (per|of|from|to) \w|^(reynolds|mach|particle|atomic) number$")
+_UNIT_IN_NAME = re.compile(r"[(\[][nuµμmck]?[mg][)\]]")  # ID (mm) is an inner diameter
+_DATE_NAME = re.compile(r"^(date|ngày)\b|\b(date|datetime|timestamp)\b|datum$|날짜|일자$|일시$")
 _TIME_NAME = re.compile(r"\b(time|ts|at|epoch|created|updated|day|시간|시각)\b")
 _DATE = re.compile(r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}|\d{1,2}:\d\d|\d{1,2}[ -]\w{3,9}[ -]\d{2,4}")
 
@@ -36,6 +40,8 @@ def why_no_measurement(column: Column, rows: Bools, is_alone: bool) -> str | Non
     if column.is_category:
         return CATEGORY
     values, name = column.values[rows & column.is_number], _words(column)
+    if _names_a_quantity(column, name):
+        name = "quantity"  # which no rule below takes for a code or a date
     if _is_numeric_date(values, name):
         return DATE
     if column.is_whole and (_CODE_NAME.search(name) or _has_leading_zeros(column)):
@@ -65,17 +71,34 @@ def _words(column: Column) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
+def _names_a_quantity(column: Column, name: str) -> bool:
+    """Such as "defects per lot", though not "date of birth"."""
+    if _DATE_NAME.match(name) or name.startswith("id of"):
+        return False
+    return bool(_QUANTITY_NAME.search(name) or _UNIT_IN_NAME.search(str(column.name)))
+
+
 def _is_numeric_date(values: Floats, name: str) -> bool:
     """20240131, seconds since 1970, a spreadsheet's day count, a year or a running clock."""
     low, high = values.min(), values.max()
-    if (_DATE_NAME.search(name) and low > 10_000) or name in ("year", "month", "연도", "năm"):
+    if (_DATE_NAME.search(name) and low > 10_000) or name in (
+        "date",
+        "year",
+        "month",
+        "연도",
+        "năm",
+    ):
         return True
     is_running = len(values) >= FEWEST_COUNTED and (np.diff(values) > 0).all()
     if is_running and (_TIME_NAME.match(name) or _DATE_NAME.search(name)):
         return True
     if _TIME_NAME.search(name) and any(9e8 * unit < low <= high < 3e9 * unit for unit in (1, 1e3)):
         return True
-    if not 19000101 <= low <= high <= 21001231:
+    if name == "time" and 10_000 <= high < 240_000 and len(values) >= FEWEST_COUNTED:
+        return bool(np.isin([values % 100, values // 100 % 100], range(60)).all())  # 141400
+    if low > 1e13:
+        values = values // 1e6  # 20240131141400
+    if not 19000101 <= values.min() <= values.max() <= 21001231:
         return False
     month, day = values // 100 % 100, values % 100
     return bool(np.isin(month, range(1, 13)).all() and np.isin(day, range(1, 32)).all())

@@ -18,7 +18,7 @@ import numpy as np
 from lofedu.data import limits
 from lofedu.data.arrays import Ints
 from lofedu.data.errors import InputError, some_of
-from lofedu.data.files.numerals import TEXT, Texts
+from lofedu.data.files.numerals import TEXT, Texts, looks_numeric
 from lofedu.data.progress import with_progress
 
 MAX_TEXT_BYTES = 500_000_000
@@ -138,11 +138,21 @@ def _separator(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
     if lines and (hint := re.fullmatch(r"sep=(.)\n", lines[0])):
         return hint[1]
-    if lines and "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?\n", x) for x in lines[1:]):
-        return ";"  # one named column, perhaps with decimal commas
+    if lines and _is_one_column([line.strip() for line in lines]):
+        return ";"
+    if all(re.fullmatch(r"-?\d+,\d+( +-?\d+,\d+)+\n", line) for line in lines):
+        return " "
     fit = {sign: _lines_cut_alike(lines, sign) for sign in SEPARATORS + " "}
     best = max(SEPARATORS, key=fit.__getitem__)
     return " " if 4 * fit[best] < len(lines) < 2 * fit[" "] else best
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Each line holds one number, perhaps with a decimal comma or a unit."""
+    if "," in lines[0]:  # no header, but 12,05 tells: no second number would start with a zero
+        return all(map(looks_numeric, lines)) and any(re.search(r",0\d", line) for line in lines)
+    has_spaces = " " in lines[0] and any(" " in line for line in lines[1:])
+    return not has_spaces and all(map(looks_numeric, lines[1:]))
 
 
 def _lines_cut_alike(lines: list[str], sign: str) -> int:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lofedu.data.arrays import Array, Floats, Ints
+from lofedu.data.arrays import Floats, Ints
 
 GROUP = 8
 SHORT_ROW = 1024
@@ -28,7 +28,7 @@ class Search(Protocol):
 
 
 def in_chunks(
-    work: Callable[[Array], Sequence[NDArray[Any]]], rows: Array, size: int
+    work: Callable[[Any], Sequence[NDArray[Any]]], rows: NDArray[Any], size: int
 ) -> Sequence[NDArray[Any]]:
     """Work on a few rows at a time, so that the arrays in between stay small."""
     if len(rows) <= max(size, 1):

@@ -4,6 +4,7 @@ from lofedu.analysis.audits import Explanation
 from lofedu.analysis.audits.artifacts import CAUSES
 from lofedu.analysis.audits.changes import TRIED_ALONE
 from lofedu.analysis.audits.features import USUAL_DEVIATIONS, USUAL_PERCENTILES
+from lofedu.data.errors import some_of
 from lofedu.views.document import Block, Fold, Grid, Heading, Paragraph, Title
 from lofedu.views.numbers import count, decimal
 from lofedu.views.report import phrases
@@ -46,6 +47,10 @@ def standing(why: Explanation) -> list[str]:
         sentences.append(
             f"With all ties kept and duplicates handled, the exact score is "
             f"{_score(why, why.exact_lof)}; the re-scoring below starts from that."
+        )
+    if why.filled_in:
+        sentences.append(
+            f"It has no number in {some_of(why.filled_in)}; the value shown is the model's filling."
         )
     if audit.exact.beside_pile[why.row] and not why.artifact:
         sentences.append(
