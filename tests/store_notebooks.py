@@ -1,7 +1,8 @@
 """Run the course and store it with fresh outputs: python tests/store_notebooks.py [NOTEBOOK ...]
 
 A stored widget has no kernel behind it, and JupyterLab shows no SVG in a notebook that it does not
-trust yet. So each Playground is stored as a PNG of its still picture.
+trust yet. So each Playground is stored as a PNG of its still picture. A cell tagged
+"spoiler" is stored without output, which would answer the question above it.
 """
 
 import io
@@ -35,6 +36,9 @@ def with_few_colors(png):
 def store(path, page):
     notebook = run(nbformat.read(path, 4), path.parent)
     notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        if "spoiler" in cell.metadata.get("tags", []):
+            cell.outputs = []
     for data in (out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])):
         if data.pop("application/vnd.jupyter.widget-view+json", None):
             page.set_content(data.pop("image/svg+xml"))

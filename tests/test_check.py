@@ -83,7 +83,7 @@ def test_ways_to_write_a_number(lof):
     assert lofedu.check(D, lof=lof, lrd="1/3").correct
 
 
-@pytest.mark.parametrize("neighbors", [["C", "A"], {"A", "C"}, "AC", "A, C", "{A, C}"])
+@pytest.mark.parametrize("neighbors", [["C", "A"], {"A", "C"}, "AC", ["a", "c"], "A, C", "{A, C}"])
 def test_ways_to_write_neighbors(neighbors):
     assert lofedu.check(D, neighbors=neighbors).correct
 

@@ -10,7 +10,7 @@ from lofedu.analysis.verdict import band, decide
 
 def test_bands():
     names = [band(lof).name for lof in (0.8, 0.99, 1.5, 1.51, 3, 3.1)]
-    assert names == ["dense", "ordinary", "ordinary", "mild", "mild", "strong"]
+    assert names == ["dense", "ordinary", "sparse", "mild", "mild", "strong"]
 
 
 def test_a_score_on_the_cutoff_is_not_flagged():

@@ -148,10 +148,10 @@ class _Number(NamedTuple):
 def _labels(given: Any, point: Point) -> set[Hashable]:
     """From a collection, a single label, or text such as "A, C" or "AC"."""
     table = point.trace.reference.table
-    if isinstance(given, str) and given not in table.labels:
+    by_text = {form(str(label)): label for form in (str.lower, str) for label in table.labels}
+    if isinstance(given, str) and given not in by_text:
         words = re.findall(r"[^\s,;{}]+", given)
-        by_text = {str(label): label for label in table.labels}
-        given = [by_text.get(word, word) for word in (words if len(words) > 1 else "".join(words))]
+        given = words if len(words) > 1 else list("".join(words))
     elif isinstance(given, str) or not isinstance(given, Iterable):
         given = [given]
-    return {table.labels[table.row_of(label)] for label in given}
+    return {table.labels[table.row_of(by_text.get(label, label))] for label in given}

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from lofedu.analysis.slips import SLIPS, Slip, outcomes_of
+from lofedu.analysis.verdict import DEFAULT_CUTOFF, is_above
 from lofedu.data.errors import InputError
 from lofedu.lof.points import Point
 from lofedu.lof.traces import trace
@@ -49,16 +50,18 @@ def make_exercises(
 def _exercise(variant: int, points: int, k: int, metric: str, ties: bool, seed: int) -> Exercise:
     rng, side = np.random.default_rng([seed, variant]), points + 4
     slips = [slip for slip in SLIPS if slip.name in MAIN_SLIPS + TIE_SLIPS * ties]
-    for _ in range(ATTEMPTS):
+    for attempt in range(ATTEMPTS):
         cells = np.column_stack(np.divmod(rng.choice(side**2, points, replace=False), side))
         t = trace(cells, k, metric, labels=ascii_uppercase[:points])
         focus = Point(t, int(t.lof.argmax()))
         is_fit = t.neighbor_count[focus.row] > k if ties else t.neighbor_count.max() == k
-        if is_fit and (wrong := _telling_answers(focus, slips)):
+        # An outlier makes the best question, but a large k may leave none.
+        stands_out = is_above(focus.lof, DEFAULT_CUTOFF) or attempt > ATTEMPTS // 10
+        if is_fit and stands_out and (wrong := _telling_answers(focus, slips)):
             return Exercise(variant, seed, focus, wrong)
     raise InputError(
         f"No exercise with {points} points, k={k}, {metric} distance and "
-        f"{'ties' if ties else 'no ties'} shows every slip. Use more points or a smaller k."
+        f"{'ties' if ties else 'no ties'} shows every slip. Change k or --points."
     )
 
 

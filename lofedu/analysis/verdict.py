@@ -23,7 +23,13 @@ class Band(NamedTuple):
 
 BANDS = (
     Band("dense", 0.95, "in a denser spot than its neighbors", "denser than its neighbors"),
-    Band("ordinary", DEFAULT_CUTOFF, "much like its neighbors", "like its neighbors"),
+    Band("ordinary", 1.25, "much like its neighbors", "like its neighbors"),
+    Band(
+        "sparse",
+        DEFAULT_CUTOFF,
+        "in a slightly sparser spot than its neighbors",
+        "slightly sparser",
+    ),
     Band("mild", 3.0, "at the edge of a cluster, or a mild outlier", "edge or mild outlier"),
     Band("strong", float("inf"), "a strong local outlier", "strong outlier"),
 )

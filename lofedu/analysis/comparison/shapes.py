@@ -29,4 +29,7 @@ def standard_shapes(seed: int) -> dict[str, tuple[Floats, Bools | None]]:
     }
     truth = np.arange(INLIERS + PLANTED) >= INLIERS
     planted = {name: (np.vstack([rows, scatter(PLANTED)]), truth) for name, rows in inliers.items()}
+    angle = rng.uniform(0, 2 * np.pi, PLANTED // 3)
+    near_misses = -2.5 + rng.uniform(1, 1.4, (len(angle), 1)) * np.c_[np.cos(angle), np.sin(angle)]
+    planted["two densities"][0][-len(angle) :] = near_misses  # odd only beside the dense blob
     return {**planted, "uniform noise": (scatter(INLIERS + PLANTED), None)}

@@ -28,7 +28,8 @@ def run(arguments: Namespace) -> None:
     for source in missing:
         save(folder / source.name, source.read_bytes())
     kept = len(notebooks) - len(missing)
-    print(f"Copied {count(len(missing), 'notebook')} to {for_terminal(folder)}.", flush=True)
+    if missing:
+        print(f"Copied {count(len(missing), 'notebook')} to {for_terminal(folder)}.", flush=True)
     if kept:
         print(
             f"Kept your own {count(kept, 'notebook')}. Delete one to get a fresh copy.", flush=True

@@ -38,10 +38,15 @@ def run(arguments: Namespace) -> None:
     settings = ("variants", "points", "k", "metric", "ties", "seed")
     exercises = make_exercises(**{name: getattr(arguments, name) for name in settings})
     files = {}
-    for name, fill in (("worksheet", content.questions), ("answers", content.answers)):
+    for name, cover, fill in (
+        ("worksheet", [], content.questions),
+        ("answers", content.marking_table(exercises), content.answers),
+    ):
         sheets = list(map(fill, exercises))
-        files[arguments.output / f"{name}.html"] = page.render(sheets, f"LOF by hand: {name}")
-        files[arguments.output / f"{name}.tex"] = tex.render(sheets)
+        files[arguments.output / f"{name}.html"] = page.render(
+            cover, sheets, f"LOF by hand: {name}"
+        )
+        files[arguments.output / f"{name}.tex"] = tex.render(cover, sheets)
     arguments.output.mkdir(parents=True, exist_ok=True)
     for path in files:
         check_target(path, overwrite=arguments.force)

@@ -16,7 +16,7 @@ from lofedu.lof.points import Point
 from lofedu.views.numbers import decimal
 
 Json = dict[str, Any]
-USUAL_TOP_K = 40
+USUAL_TOP_K = 60
 MOST_MAP_CELLS = 6_000
 MOST_MAP_PAIRS = 200_000
 LEGEND = (1, 1.5, 3)

@@ -4,6 +4,7 @@ The page calls a neighbor n, because a point may well be named B.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import isclose
 from numbers import Real
 from typing import NotRequired, TypedDict
 
@@ -140,6 +141,8 @@ def reverse_lrd(a: Point) -> Step:
     step["title"] = "What the wrong direction does"
     step["text"] = f"The density collapses to 1 / k-dist({A}) and ignores the neighbors' balls."
     step["note"] = f"The right LRD({A}) is {number(a.lrd)}; the scores use that."
+    if isclose(wrong, a.lrd):
+        step["note"] = "Here both directions happen to give the same LRD. Try another point."
     return step
 
 

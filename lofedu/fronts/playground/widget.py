@@ -156,7 +156,7 @@ class Playground(AnyWidget):
         """Show another scene or table. `reset` then returns to it."""
         with self._changing():
             board = Board.of(data, labels, columns)
-            self._edit(board, replace(self._view, selected=board.focus))
+            self._edit(board, replace(self._view, selected=board.focus, reverse=False))
             self._start = self._board, self._view
 
     def undo(self) -> None:

@@ -1,5 +1,6 @@
 """The words and tables of a worksheet. The answer key fills in the same tables."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lofedu.analysis.exercises import Exercise
@@ -34,20 +35,41 @@ class Sheet(NamedTuple):
 
 def questions(exercise: Exercise) -> Sheet:
     closing: list[Block] = [
-        Paragraph(f"LOF({exercise.focus.label}) = {'_' * 14}  What does this say about the point?")
+        Paragraph(f"LOF({exercise.focus.label}) = {'_' * 14}"),
+        Paragraph(f"What does this say about the point? {'_' * 60}"),
     ]
     return _sheet(exercise, "LOF by hand", [Paragraph(f"Name: {'_' * 40}")], closing, is_key=False)
 
 
 def answers(exercise: Exercise) -> Sheet:
     focus = exercise.focus
-    rows = [(decimal(lof), slip.summary) for slip, lof in exercise.wrong_answers.items()]
+    _, *steps = focus.steps(expand=False).blocks
     closing: list[Block] = [
         Paragraph(f"LOF({focus.label}) = {Board(focus, fractions=True).result(focus.lof)}"),
-        Grid(("A wrong LOF of", "points to"), rows, "rl"),
-        *focus.steps(expand=False).blocks,
+        Title(f"Variant {exercise.variant}, step by step"),
+        *steps,
     ]
     return _sheet(exercise, "Answer key", [], closing, is_key=True)
+
+
+def marking_table(exercises: Sequence[Exercise]) -> list[Block]:
+    """The first page of the key, which is enough for marking."""
+    slips = [*exercises[0].wrong_answers]
+    header = ["variant", "point", "LOF", *(f"slip {at}" for at in range(1, len(slips) + 1))]
+    rows = [
+        [
+            str(e.variant),
+            str(e.focus.label),
+            *map(decimal, (e.focus.lof, *e.wrong_answers.values())),
+        ]
+        for e in exercises
+    ]
+    legend = "; ".join(f"{at}: {slip.summary}" for at, slip in enumerate(slips, 1))
+    return [
+        Title(f"Answers at a glance (seed {exercises[0].seed})"),
+        Paragraph(f"A wrong score points to one of these slips. {legend}."),
+        Grid(header, rows, "rl" + "r" * (len(slips) + 1)),
+    ]
 
 
 def _sheet(

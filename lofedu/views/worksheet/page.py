@@ -15,9 +15,10 @@ section + section { break-before: page }
 @media screen { section { padding: 1cm 0; border-bottom: 1px dashed #999 } }
 div.lofedu { max-width: none }
 div.lofedu h4.step { margin-top: .8em }
-section > div.lofedu:not(:first-child) h3.title { margin-top: 1.2em; break-after: avoid }
-div.lofedu:has(> h4, > h3) { break-after: avoid }
-div.lofedu table.grid { break-inside: avoid }
+section > div.lofedu:not(:first-child):has(h3.title) { break-before: page; margin-top: 1.2em }
+div.lofedu:has(> h4, > h3, + table.form) { break-after: avoid }
+section > div.lofedu:not(:first-child) table.grid { break-inside: avoid }
+div.lofedu table.grid :is(th, td) { padding-block: .15em }
 .beside { display: flex; gap: .7cm; align-items: center }
 .beside svg { width: 6.2cm; flex: none }
 .beside .name { font-size: 11px; font-weight: 700 }
@@ -26,10 +27,11 @@ table.form :is(th, td) { border: 1px solid #777; height: .7cm; padding: 0; text-
 """
 
 
-def render(sheets: Sequence[Sheet], title: str) -> str:
+def render(cover: Sequence[Block], sheets: Sequence[Sheet], title: str) -> str:
+    sections = [f"<section>{html.body(cover)}</section>"] * bool(cover) + [*map(_sheet, sheets)]
     return (
         f'<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
-        f"<style>{html.STYLE}{STYLE}</style><body>{''.join(map(_sheet, sheets))}</body></html>\n"
+        f"<style>{html.STYLE}{STYLE}</style><body>{''.join(sections)}</body></html>\n"
     )
 
 

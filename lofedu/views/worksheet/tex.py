@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from lofedu.lof.traces import Trace
 from lofedu.views import latex
-from lofedu.views.document import Block
+from lofedu.views.document import Block, Title
 from lofedu.views.escape import for_latex
 from lofedu.views.worksheet.content import Form, Sheet, side_of
 
 PREAMBLE = latex.PREAMBLE + "\\usepackage{array,color}\n\\pagestyle{empty}\n"
-PLOT_CENTIMETERS = 5.2
+PLOT_CENTIMETERS = 6
 
 
-def render(sheets: Sequence[Sheet]) -> str:
-    body = "\n\n\\clearpage\n".join(map(_sheet, sheets))
+def render(cover: Sequence[Block], sheets: Sequence[Sheet]) -> str:
+    body = "\n\n\\clearpage\n".join(filter(None, [latex.render(cover), *map(_sheet, sheets)]))
     return f"{PREAMBLE}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
@@ -27,20 +27,26 @@ def _box(centimeters: float, content: str) -> str:
 
 
 def _parts(parts: Sequence[Block | Form]) -> str:
-    return "\n\n".join(_form(p) if isinstance(p, Form) else latex.render([p]) for p in parts)
+    return "\n\n".join(map(_part, parts))
+
+
+def _part(part: Block | Form) -> str:
+    if isinstance(part, Form):
+        return _form(part)
+    return r"\clearpage" * isinstance(part, Title) + latex.render([part])
 
 
 def _form(form: Form) -> str:
     columns = "".join(rf">{{\centering\arraybackslash}}p{{{cm:.2f}cm}}|" for cm in form.widths)
     rows = [" & ".join(map(for_latex, row)) + r" \\ \hline" for row in (form.header, *form.rows)]
     start = rf"{{\tabcolsep=0pt \def\arraystretch{{1.6}}\begin{{tabular}}{{|{columns}}}\hline"
-    return "\n".join([start, *rows, r"\end{tabular}}\smallskip"])
+    return "\n".join([r"\nopagebreak", start, *rows, r"\end{tabular}}\smallskip"])
 
 
 def _plot(points: Trace) -> str:
     side = side_of(points)
     lines = [
-        rf"\setlength{{\unitlength}}{{{PLOT_CENTIMETERS / side:.3f}cm}}",
+        rf"\setlength{{\unitlength}}{{{PLOT_CENTIMETERS / (side + 1):.3f}cm}}",
         rf"\begin{{picture}}({side + 1},{side + 1.5})(-1,-1)",
         rf"{{\color[gray]{{0.75}}\multiput(0,0)(1,0){{{side + 1}}}{{\line(0,1){{{side}}}}}%",
         rf"\multiput(0,0)(0,1){{{side + 1}}}{{\line(1,0){{{side}}}}}}}%",
