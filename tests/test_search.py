@@ -99,6 +99,18 @@ def test_the_product_leaves_no_site_inside_its_horizon(rng, kind, columns, remot
     assert (horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
 
 
+@pytest.mark.parametrize("kind", KINDS[:5])
+def test_the_product_of_a_long_table_agrees_with_the_tree(kind):
+    points = np.unique(kind(np.random.default_rng(2), 70_001, 12).astype(float), axis=0)
+    queries = points[:: len(points) // 50]
+    listing = ProductSearch(points).nearest(queries, 9)
+    nearest = TreeSearch(points, 2).nearest(queries, 10).distance
+    within = listing.distance < listing.horizon[:, None]
+    assert within.any()
+    assert_allclose(listing.distance[within], nearest[:, :9][within], rtol=1e-12)
+    assert (listing.horizon <= nearest[:, 9] * (1 + 1e-14)).all()
+
+
 @given(generators, st.sampled_from([30, 1000, 1025, 2048, 16384]), st.sampled_from(["f4", "f8"]))
 def test_smallest_gives_a_tight_floor_under_the_other_values(rng, width, dtype):
     values = rng.random((3, width)).astype(dtype)

@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 from lofedu.data.progress import with_progress
 
 Block = TypeVar("Block")
@@ -33,6 +35,15 @@ def _pool(process: int) -> Any:
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(CORES, "lofedu")
+
+
+@cache
+def keep_scratch_memory() -> None:
+    """Let blocks reuse each other's memory, which saves up to a third of the time on Linux.
+
+    glibc hands freed memory back, to be paged in again, unless it has seen a larger block freed.
+    """
+    np.empty(30_000_000, dtype=np.uint8)
 
 
 def one_blas_thread() -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 
 from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
-from lofedu.neighbors.blocks import CORES, one_blas_thread, run_blocks
+from lofedu.neighbors.blocks import CORES, keep_scratch_memory, one_blas_thread, run_blocks
 from lofedu.neighbors.neighborhoods import Neighborhoods
 from lofedu.neighbors.search.exhaustive import CLASS_SIZE, is_class_sized
 from lofedu.neighbors.search.listing import Search
@@ -49,18 +49,14 @@ class Finder:
     def find(self, queries: Queries) -> Neighborhoods:
         """N(A) for each query, with distances as lengths between placed points."""
         limits.check_pairs(len(queries.points), min(self.k, len(self.sites)))
-        needs_limit = isinstance(self.search, ProductSearch) and not is_class_sized(
-            self.sites.points
-        )
-        with one_blas_thread() if needs_limit else nullcontext():
+        keep_scratch_memory()
+        uses_blas = isinstance(self.search, ProductSearch)
+        is_small = is_class_sized(self.sites.points)
+        with one_blas_thread() if uses_blas and not is_small else nullcontext():
             return self._find_in_blocks(queries)
 
     def _find_in_blocks(self, queries: Queries) -> Neighborhoods:
-        total, count = len(queries.points), self.k + 2  # the point itself, k more, one to spare
-        if total > 2 * CLASS_SIZE and self.space.metric.has_coordinates:
-            count = self._count_for_ties(queries, count)
-        elif total > 4 * count and 4 * len(np.unique(queries.points[:, 0])) < total:
-            count *= 2  # few distinct values, so ties are likely
+        total, count = len(queries.points), self._first_count(queries)
         most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / self.search.cost)
         in_threads = total * self.search.cost > MICROSECONDS_FOR_THREADS and total > 1
         in_threads &= self.space.metric.function is None  # a user's function may not bear them
@@ -71,8 +67,19 @@ class Finder:
         with run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads) as parts:
             return Neighborhoods.join(parts, room=total * min(count, len(self.sites)))
 
-    def _count_for_ties(self, queries: Queries, count: int) -> int:
-        """A sample tells how many sites to list at first, and whether there are too many ties."""
+    def _first_count(self, queries: Queries) -> int:
+        """How many sites to list at first. Ties need more, and come with repeated values."""
+        total, count = len(queries.points), self.k + 2  # the point itself, k more, one to spare
+        if total < 4 * count or not self.space.metric.has_coordinates:
+            return count
+        values = queries.points[: 2 * CLASS_SIZE, 0]
+        distinct = len(np.unique(values)) / len(values)
+        if total <= 2 * CLASS_SIZE:
+            return 2 * count if distinct < 0.25 else count
+        return count if distinct == 1 else self._count_in_sample(queries, count)
+
+    def _count_in_sample(self, queries: Queries, count: int) -> int:
+        """The sample also tells, before any long work, whether there are too many ties."""
         total = len(queries.points)
         sample = self._find(queries.part(slice(0, total, total // SAMPLE)), count + 8)
         widths = np.sort(sample.width)

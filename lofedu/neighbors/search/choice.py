@@ -14,6 +14,7 @@ from lofedu.neighbors.search.tree import HIGHEST_POWER, TreeSearch
 
 FEW_SITES = 80
 FEW_COLUMNS = 3
+FEWEST_FOR_A_WIDE_TREE = 4000
 
 
 def choose_search(points: Floats, metric: Metric) -> Search:
@@ -29,14 +30,15 @@ def choose_search(points: Floats, metric: Metric) -> Search:
 
 
 def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
+    """Microseconds for a query, by a rough fit to timings of simulated and real tables."""
     sites, columns = len(exhaustive.points), len(exhaustive.points.T)
+    is_euclidean = exhaustive.metric.p == 2
     if columns <= FEW_COLUMNS:
-        return columns * (0.6 if exhaustive.metric.p == 2 else 0.7)
-    if sites < 4000 and exhaustive.metric.p == 2:
+        return columns * (0.6 if is_euclidean else 0.7)
+    if is_euclidean and sites < FEWEST_FOR_A_WIDE_TREE:
         return inf
-    return 1 + crowd(exhaustive) * (0.006 + 0.0004 * columns) * (
-        1 if exhaustive.metric.p == 2 else 5
-    )
+    per_site = (0.006 + 0.0004 * columns) * (1 if is_euclidean else 5)
+    return 1 + crowd(exhaustive) * per_site
 
 
 def crowd(exhaustive: ExhaustiveSearch) -> float:
