@@ -83,11 +83,18 @@ def test_a_rotation_changes_nothing(problem, rng):
     assert_allclose(lofedu.trace(turned, k).lof, lofedu.trace(points, k).lof, rtol=1e-7)
 
 
-@given(problems(), scales, st.sampled_from([0, 0.1, 1e18]))
+@given(problems(), scales, st.sampled_from([0, 0.1, 1e18, 1e200]))
 def test_a_constant_column_does_no_harm(problem, scale, constant):
     rows, k = problem
     padded = trace_of([[*row, constant] for row in rows], k, scale=scale)
     assert_allclose(padded.lof, trace_of(rows, k, scale=scale).lof, rtol=1e-7)
+
+
+def test_a_constant_column_does_no_harm_to_new_points():
+    rows, new = np.split(np.random.default_rng(0).normal(size=(40, 2)), [35])
+    padded = [np.column_stack([part, np.full(len(part), 1e18)]) for part in (rows, new)]
+    expected = lofedu.trace(rows, 5).score_new(new).lof
+    assert_allclose(lofedu.trace(padded[0], 5).score_new(padded[1]).lof, expected)
 
 
 @given(problems(), metrics)

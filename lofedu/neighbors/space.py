@@ -18,19 +18,21 @@ class Space:
     metric: Metric
     divisors: Floats  # (columns,) from scaling
     eps: Floats  # (columns,) relative rounding of the coordinates
+    varies: Bools  # (columns,) a constant column cancels exactly, however large it is
     unit: float  # a power of two that keeps powers of huge or tiny coordinates in range
 
     @classmethod
     def of(cls, table: Table, metric: Metric, divisors: Floats) -> "Space":
         is_rounded = metric.name == "cosine" or (divisors != 1).any()
         eps = np.maximum(table.eps, EPS) if is_rounded else table.eps
+        varies = _varying_columns(table.values)
         if metric.name == "cosine" or not metric.has_coordinates:
-            return cls(metric, divisors, eps, 1.0)
-        varies = _varying_columns(table.values)  # a constant column cancels exactly
+            return cls(metric, divisors, eps, varies, 1.0)
         scaled = table.values / divisors if is_rounded else table.values
-        size = max(scaled.max(), -scaled.min())
+        scaled = scaled if varies.all() else scaled[:, varies]
+        size = max(scaled.max(initial=0), -scaled.min(initial=0)) or 1
         unit = 1.0 if 1e-12 < size < 1e12 else ldexp(0.5, frexp(size)[1])
-        return cls(metric, divisors, eps * varies, unit)
+        return cls(metric, divisors, eps, varies, unit)
 
     def place(self, table: Table) -> Floats:
         """The coordinates that the search uses for these rows."""
@@ -44,7 +46,7 @@ class Space:
             return np.zeros(len(points))
         if self.metric.name == "cosine":
             return np.full(len(points), 4 * self.eps.max())
-        return length(points * (4 * self.eps), self.metric.p)
+        return length(points * (4 * self.eps * self.varies), self.metric.p)
 
     def tie_radius(self, kth: Floats, slack: Floats) -> Floats:
         """The tie rule: B is in N(A) when dist(A, B) is at most this."""
