@@ -116,6 +116,10 @@ def test_a_new_point_can_be_checked():
     assert lofedu.check(point, lrd=1 / 8).mistake == "reversed_rd"
 
 
+def test_a_large_answer_may_be_rounded_to_a_whole_number():
+    assert lofedu.check(lofedu.trace([0, 103.4, -103.1], 2).point(0), k_distance=103).correct
+
+
 def test_a_blank_is_neither_right_nor_a_slip():
     feedback = lofedu.check(D, lof=...)
     assert (feedback.correct, feedback.mistake) == (False, None)

@@ -135,7 +135,10 @@ class _Number(NamedTuple):
             ) from None
         if "/" in written:
             return cls(value, 0)
-        return cls(value, 0.5 * 10.0 ** min(int(Decimal(written).as_tuple().exponent), -1))
+        last_digit = int(Decimal(written).as_tuple().exponent)
+        if abs(value) < 100:
+            last_digit = min(last_digit, -1)  # 2 means 2.0, while 103 may be rounded
+        return cls(value, 0.5 * 10.0**last_digit)
 
     def miss(self, value: float) -> float:
         return abs(self.value - value)
