@@ -31,6 +31,11 @@ class Scene(Table):
     metric: str = "euclidean"
     scale: str | None = None  # "standard" where the lesson needs scaled columns
 
+    @classmethod
+    def of(cls, rows: Rows, columns: Sequence[str] = ("x", "y"), **lesson: Any) -> "Scene":
+        table = as_table(rows)
+        return cls(table.values.round(4), table.labels, columns, table.eps, **lesson)
+
     @property
     def points(self) -> Floats:
         """(rows, columns)"""
@@ -50,7 +55,7 @@ class Scene(Table):
 
 def four_points() -> Scene:
     """The class exercise. Its scores are 7/8, 4/3, 7/8 and 2."""
-    return _scene(
+    return Scene.of(
         {"A": (0, 0), "B": (0, 1), "C": (1, 1), "D": (3, 0)},
         title="Four points",
         teaches="The whole calculation, small enough to do by hand.",
@@ -64,7 +69,7 @@ def four_points() -> Scene:
 def two_densities(seed: int = 0) -> Scene:
     """A dense and a sparse cluster. P is a local outlier and Q a global one."""
     rng = default_rng(seed)
-    return _scene(
+    return Scene.of(
         _named("d", _disc(rng, 15, center=(1.6, 1.6), radius=1.1))
         | _named("s", _disc(rng, 11, center=(8.3, 3), radius=3.1))
         | {"P": (3.1, 3), "Q": (0.5, 5.8)},
@@ -80,7 +85,7 @@ def two_densities(seed: int = 0) -> Scene:
 def lattice() -> Scene:
     """A 9 × 9 grid with its center point named C."""
     grid = {f"{'abcdefghi'[x]}{y + 1}": (x, y) for x in range(9) for y in range(9)}
-    return _scene(
+    return Scene.of(
         {"C" if label == "e5" else label: point for label, point in grid.items()},
         title="Lattice",
         teaches="Where the density is even, the score is 1. Only the border differs a little.",
@@ -93,7 +98,7 @@ def blob(seed: int = 0) -> Scene:
     """One Gaussian cloud with nothing planted in it."""
     points = default_rng(seed).normal(size=(100, 2))
     outermost = np.linalg.norm(points, axis=1).argmax()
-    return _scene(
+    return Scene.of(
         _named("p", points),
         title="Gaussian blob",
         teaches="Scores rise toward the edge of any cloud: a high score is not always an anomaly.",
@@ -106,7 +111,7 @@ def micro_cluster(seed: int = 0) -> Scene:
     """Five points that sit together, away from a large cluster."""
     rng = default_rng(seed)
     micro = _named("m", _disc(rng, 5, center=(9.5, 4.5), radius=0.5))
-    return _scene(
+    return Scene.of(
         _named("p", _disc(rng, 50, center=(2.5, 3), radius=2.5)) | micro,
         title="Micro-cluster",
         teaches="Five outliers hide each other while k is below 5. Raise k and they stand out.",
@@ -119,7 +124,7 @@ def micro_cluster(seed: int = 0) -> Scene:
 def ties() -> Scene:
     """A has four points at its second-nearest distance."""
     cross = {"A": (0, 0), "B": (2, 0), "C": (0, 2), "D": (-2, 0), "E": (0, -2)}
-    return _scene(
+    return Scene.of(
         cross | {"F": (0.5, 0.5), "G": (3, 0.5), "H": (3, -0.5)},
         title="Ties",
         teaches="Every point tied at the k-th distance is a neighbor: at k = 2, A has five.",
@@ -130,7 +135,7 @@ def ties() -> Scene:
 
 def pile(seed: int = 0) -> Scene:
     """Eight identical rows, a point P beside them, and a cluster."""
-    return _scene(
+    return Scene.of(
         _named("c", np.tile((1.5, 2), (8, 1)))
         | {"P": (2.7, 2.9)}
         | _named("p", _disc(default_rng(seed), 15, center=(7, 2.5), radius=2)),
@@ -148,7 +153,7 @@ def mismatched_units(seed: int = 0) -> Scene:
     rng = default_rng(seed)
     length = np.linspace(980, 1020, 50) + rng.normal(0, 0.2, 50)
     diameter = 2 + 0.04 * np.sin(GOLDEN_ANGLE * np.arange(50)) + rng.normal(0, 0.004, 50)
-    return _scene(
+    return Scene.of(
         _named("r", np.column_stack([length, diameter])) | {"P": (1000, 2.5)},
         columns=("length_mm", "diameter_cm"),
         title="Mismatched units",
@@ -165,7 +170,7 @@ def moons(seed: int = 0) -> Scene:
     angle = np.linspace(0, np.pi, 45)
     arc = 4 * np.column_stack([np.cos(angle), np.sin(angle)])
     upper, lower = arc + rng.normal(0, 0.12, arc.shape), rng.normal(0, 0.12, arc.shape) - arc
-    return _scene(
+    return Scene.of(
         _named("u", upper) | _named("v", lower + np.array([4, 2])) | {"P": (2, 1)},
         title="Moons",
         teaches="LOF assumes no shape: P lies at the very center of the data and is an outlier.",
@@ -177,7 +182,7 @@ def moons(seed: int = 0) -> Scene:
 
 def line() -> Scene:
     """Evenly spaced points on a line, and P a little off it."""
-    return _scene(
+    return Scene.of(
         _named("p", [(x, x / 2) for x in range(15)]) | {"P": (6.25, 5)},
         title="A line",
         teaches="LOF sees density, not pattern: P breaks the line and still scores about 1.",
@@ -200,7 +205,7 @@ def stations(seed: int = 0) -> Scene:
         "B101": (20.5, 15.1, 180.0, 36.2),  # made at the temperature of station A
         "C101": (19.4, 18.2, 171.0, 60.0),  # far too slow
     }
-    return _scene(
+    return Scene.of(
         parts | faulty,
         columns=("diameter_mm", "torque_nm", "temperature_c", "cycle_s"),
         title="Three stations (simulated)",
@@ -225,7 +230,7 @@ def vibration(seed: int = 0) -> Scene:
         "bearing": (1510, 2.4, 4.2, 54.0),  # sharp knocks
         "overheating": (2880, 4.6, 3.3, 98.0),
     }
-    return _scene(
+    return Scene.of(
         readings | faults,
         columns=("speed_rpm", "rms_mm_s", "crest_factor", "temperature_c"),
         title="Machine vibration (simulated)",
@@ -251,11 +256,6 @@ SCENES: dict[str, Callable[[], Scene]] = {
     "stations": stations,
     "vibration": vibration,
 }
-
-
-def _scene(rows: Rows, columns: Sequence[str] = ("x", "y"), **lesson: Any) -> Scene:
-    table = as_table(rows)
-    return Scene(table.values.round(4), table.labels, columns, table.eps, **lesson)
 
 
 def _named(prefix: str, points: ArrayLike) -> dict[str, ArrayLike]:

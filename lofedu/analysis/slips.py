@@ -46,7 +46,8 @@ def _carried_through(point: Point, reach: Callable[[Trace], Reach]) -> Outcome:
     trace, site = point.trace, point.trace.sites.of_row[point.row]
     N, rd = reach(trace)
     lrd = formulas.local_reachability_density(N, rd)
-    everywhere = formulas.local_reachability_density(*reach(trace.reference))
+    is_new = trace.scored_against is not None
+    everywhere = formulas.local_reachability_density(*reach(trace.reference)) if is_new else lrd
     ratios = (
         formulas.density_ratio(N.at_neighbor(others), N.at_point(lrd))
         for others in (everywhere, trace.reference.record.lrd)
@@ -54,14 +55,14 @@ def _carried_through(point: Point, reach: Callable[[Trace], Reach]) -> Outcome:
     return Outcome(lrd=[lrd[site]], lof=[formulas.local_outlier_factor(N, r)[site] for r in ratios])
 
 
-def _reversed_rd(point: Point) -> Iterator[Outcome]:
-    def reach(t: Trace) -> Reach:
-        N = t.neighborhoods
-        return N, formulas.reverse_reachability_distance(
-            N.at_point(t.record.k_distance), N.distance
-        )
+def reversed_reach(trace: Trace) -> Reach:
+    """RD(B, A) in place of RD(A, B), for each pair."""
+    N, own = trace.neighborhoods, trace.record.k_distance
+    return N, formulas.reverse_reachability_distance(N.at_point(own), N.distance)
 
-    yield _carried_through(point, reach)
+
+def _reversed_rd(point: Point) -> Iterator[Outcome]:
+    yield _carried_through(point, reversed_reach)
 
 
 def _plain_distance(point: Point) -> Iterator[Outcome]:

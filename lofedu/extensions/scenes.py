@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lofedu import datasets
-from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
 from lofedu.datasets import Scene
 from lofedu.extensions.densities import simplified_lof
@@ -65,9 +64,8 @@ def _many_columns() -> Scene:
 
 def _numbered(rows: ArrayLike, columns: Sequence[str], **lesson: Any) -> Scene:
     """The first row is the focus, P."""
-    table = as_table(np.round(np.asarray(rows), 4))
-    labels = ("P", *(f"p{n}" for n in range(1, len(table))))
-    return Scene(table.values, labels, columns, table.eps, focus="P", **lesson)
+    named = {f"p{n}" if n else "P": row for n, row in enumerate(np.asarray(rows))}
+    return Scene.of(named, columns, focus="P", **lesson)
 
 
 SCENES: dict[str, Callable[[], Scene]] = {

@@ -15,6 +15,7 @@ UNSURE_WORDS = {
     *("min", "max", "minimum", "maximum", "range", "count", "std", "sd", "cp"),
     *("nominal", "target", "tolerance", "upper limit", "lower limit", "최소", "최대"),
 }
+WORDS = SURE_WORDS | UNSURE_WORDS
 
 
 def summary_rows(cells: Texts, rows: Ints) -> dict[int, str]:
@@ -24,16 +25,13 @@ def summary_rows(cells: Texts, rows: Ints) -> dict[int, str]:
         row: cell
         for row in sorted(ends)
         for column, cell in enumerate(cells[rows[row]].tolist())
-        if _plain(cell) in _WORDS and (cells[rows, column] == cell).sum() == 1
+        if _plain(cell) in WORDS and (cells[rows, column] == cell).sum() == 1
     }
     return {
         row: f"{cell!r} marks it as a summary or a limit"
         for row, cell in marked.items()
         if _plain(cell) in SURE_WORDS or row - 1 in marked or row + 1 in marked
     }
-
-
-_WORDS = SURE_WORDS | UNSURE_WORDS
 
 
 def _plain(cell: str) -> str:

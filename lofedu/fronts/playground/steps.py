@@ -8,8 +8,9 @@ from math import isclose
 from numbers import Real
 from typing import NotRequired, TypedDict
 
+from lofedu.analysis.slips import reversed_reach
 from lofedu.analysis.verdict import band
-from lofedu.lof.formulas import local_reachability_density, reverse_reachability_distance
+from lofedu.lof.formulas import local_reachability_density
 from lofedu.lof.points import Neighbor, Point
 from lofedu.views.numbers import count, decimal
 
@@ -78,7 +79,7 @@ def neighbors(a: Point) -> Step:
 
 def k_distance(a: Point) -> Step:
     A, k = name(a.label), a.trace.k
-    edge = Neighbor(a.trace.labels[a.pairs.row[-1]], *(v[-1].item() for v in a.pairs))
+    edge = a.neighbor_at(-1)
     step = neighbors(a)
     step["title"] = "Measure the k-distance"
     step["text"] = f"Grow a ball around {A} until it holds {count(k, 'other point')}. "
@@ -134,9 +135,8 @@ def lrd(a: Point) -> Step:
 
 
 def reverse_lrd(a: Point) -> Step:
-    A, N = name(a.label), a.trace.neighborhoods
-    reverse = reverse_reachability_distance(N.at_point(a.trace.record.k_distance), N.distance)
-    wrong = float(a.trace.per_row(local_reachability_density(N, reverse))[a.row])
+    A = name(a.label)
+    wrong = float(a.trace.per_row(local_reachability_density(*reversed_reach(a.trace)))[a.row])
     step = _density(a, reverse_rd(a), "wrong LRD", wrong)
     step["title"] = "What the wrong direction does"
     step["text"] = f"The density collapses to 1 / k-dist({A}) and ignores the neighbors' balls."
