@@ -33,8 +33,8 @@ class Scene(Table):
 
     @classmethod
     def of(cls, rows: Rows, columns: Sequence[str] = ("x", "y"), **lesson: Any) -> "Scene":
-        table = as_table(rows)
-        return cls(table.values.round(4), table.labels, columns, table.eps, **lesson)
+        table = as_table(np.array(list(rows.values())).round(4), labels=list(rows))
+        return cls(table.values, table.labels, columns, table.eps, **lesson)
 
     @property
     def points(self) -> Floats:
