@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lofedu.analysis.sweeps import Sweep, sweep
 from lofedu.data.errors import InputError
 from lofedu.lof.points import Neighbor, Point
 from lofedu.lof.traces import Trace, trace
+from lofedu.scores.sweeps import Sweep, sweep
 
 if TYPE_CHECKING:
     from lofedu import datasets, extensions, plot
-    from lofedu.analysis.audits import audit, audit_model
-    from lofedu.analysis.checking import check
-    from lofedu.analysis.comparison import compare
-    from lofedu.fronts.estimator import LocalOutlierFactor
-    from lofedu.fronts.playground import Playground
+    from lofedu.audits import audit, audit_model
+    from lofedu.comparison import compare
+    from lofedu.estimator import LocalOutlierFactor
+    from lofedu.lesson.checking import check
+    from lofedu.playground import Playground
 
 __version__ = "0.1.0"
 __all__ = [
@@ -39,12 +39,12 @@ __all__ = [
 # These load on first use, so that `import lofedu` needs only NumPy.
 _LAZY_MODULES = ("datasets", "extensions", "plot")
 _LAZY_NAMES = {
-    "LocalOutlierFactor": "lofedu.fronts.estimator",
-    "Playground": "lofedu.fronts.playground",
-    "audit": "lofedu.analysis.audits",
-    "audit_model": "lofedu.analysis.audits",
-    "check": "lofedu.analysis.checking",
-    "compare": "lofedu.analysis.comparison",
+    "LocalOutlierFactor": "lofedu.estimator",
+    "Playground": "lofedu.playground",
+    "audit": "lofedu.audits",
+    "audit_model": "lofedu.audits",
+    "check": "lofedu.lesson.checking",
+    "compare": "lofedu.comparison",
 }
 
 if not TYPE_CHECKING:

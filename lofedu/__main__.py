@@ -1,5 +1,5 @@
 """`python -m lofedu` is the `lofedu` command."""
 
-from lofedu.fronts.commands import main
+from lofedu.cli import main
 
 raise SystemExit(main())

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from store_notebooks import NOTEBOOKS, run
 
-from lofedu.fronts.commands import main
+from lofedu.cli import main
 
 for_each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lofedu.analysis.distances import distance_between
 from lofedu.data.arrays import Floats, Ints
 from lofedu.extensions.inputs import require_trace
 from lofedu.lof.traces import Trace
+from lofedu.scores.distances import distance_between
 
 BLOCK = 8_000_000  # about the most numbers to hold at once
 

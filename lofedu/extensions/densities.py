@@ -9,8 +9,8 @@ from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
 from lofedu.extensions.inputs import require_trace
 from lofedu.lof.formulas import density_ratio, local_outlier_factor, local_reachability_density
+from lofedu.lof.neighborhoods import TIE
 from lofedu.lof.traces import Trace
-from lofedu.neighbors.neighborhoods import TIE
 
 
 def simplified_lof(trace: Trace) -> Floats:

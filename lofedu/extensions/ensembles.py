@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from lofedu.analysis.sweeps import Sweep, sweep
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
 from lofedu.extensions.inputs import require_trace
 from lofedu.lof import traces
 from lofedu.lof.traces import Trace
+from lofedu.scores.sweeps import Sweep, sweep
 
 
 def max_lof(data: Any, ks: Iterable[int] | None = None) -> Floats:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lofedu.data.arrays import Floats
-from lofedu.neighbors.neighborhoods import Neighborhoods
+from lofedu.lof.neighborhoods import Neighborhoods
 
 
 def k_distance(N: Neighborhoods) -> Floats:

@@ -8,7 +8,7 @@ from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
 from lofedu.lof.formulas import reverse_reachability_distance
-from lofedu.neighbors.sites import runs
+from lofedu.search.sites import runs
 
 if TYPE_CHECKING:
     from lofedu.lof.traces import Trace

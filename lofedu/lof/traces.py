@@ -13,12 +13,12 @@ from lofedu.data.errors import InputError
 from lofedu.data.scaling import column_divisors
 from lofedu.data.table import Names, Table
 from lofedu.lof.formulas import Record, calculate
+from lofedu.lof.index import NeighborIndex, checked_k
+from lofedu.lof.neighborhoods import Neighborhoods
 from lofedu.lof.pairs import pairs_of_rows
 from lofedu.lof.points import Point
-from lofedu.neighbors.index import NeighborIndex, checked_k
-from lofedu.neighbors.metrics import DistanceFunction, Metric, as_metric
-from lofedu.neighbors.neighborhoods import Neighborhoods
-from lofedu.neighbors.sites import Sites
+from lofedu.metrics import DistanceFunction, Metric, as_metric
+from lofedu.search.sites import Sites
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -186,11 +186,13 @@ class Trace:
         return pd.DataFrame({"point": point, "neighbor": neighbor, **columns})
 
     def __repr__(self) -> str:
-        from lofedu.views import overview, text
+        from lofedu.lesson import overview
+        from lofedu.render import text
 
         return text.render(overview.of_trace(self))
 
     def _repr_html_(self) -> str:
-        from lofedu.views import html, overview
+        from lofedu.lesson import overview
+        from lofedu.render import html
 
         return html.render(overview.of_trace(self))

@@ -22,7 +22,7 @@ from lofedu.plot.style import (
     set_title,
     shown,
 )
-from lofedu.views.numbers import decimal
+from lofedu.render.numbers import decimal
 
 ROOM_PER_NAME = 10.5  # in points
 MOST_BARS = 60

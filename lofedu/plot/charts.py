@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from lofedu.analysis.sweeps import Sweep
-from lofedu.analysis.verdict import decide
 from lofedu.lof.traces import Trace
 from lofedu.plot.labels import Labels
 from lofedu.plot.marks import Chosen, chosen_rows
@@ -26,7 +24,9 @@ from lofedu.plot.style import (
     set_title,
     shown,
 )
-from lofedu.views.numbers import decimal
+from lofedu.render.numbers import decimal
+from lofedu.scores.sweeps import Sweep
+from lofedu.scores.verdict import decide
 
 WIDE_RANGE = 12  # scores that span more than this factor get a logarithmic axis
 

@@ -9,7 +9,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
-from lofedu.analysis.distances import distance_between
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
 from lofedu.lof.formulas import reachability_distance
@@ -31,7 +30,8 @@ from lofedu.plot.style import (
     shown,
     symbol,
 )
-from lofedu.views.numbers import count, decimal
+from lofedu.render.numbers import count, decimal
+from lofedu.scores.distances import distance_between
 
 MOST_NAMED = 7
 

@@ -9,12 +9,10 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from lofedu.analysis.verdict import decide
 from lofedu.data.arrays import Floats
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError
 from lofedu.lof.traces import Trace
-from lofedu.neighbors.sites import Sites
 from lofedu.plot.labels import Labels
 from lofedu.plot.marks import FEW_ROWS, Chosen, chosen_rows, crowd, dot_area, dots
 from lofedu.plot.plane import Columns, Plane, worth_drawing
@@ -31,7 +29,9 @@ from lofedu.plot.style import (
     shown,
     symbol,
 )
-from lofedu.views.numbers import decimal
+from lofedu.render.numbers import decimal
+from lofedu.scores.verdict import decide
+from lofedu.search.sites import Sites
 
 MANY_ROWS = 500
 MOST_RINGS, MOST_NAMED = 20, 6  # among many rows
@@ -223,7 +223,7 @@ def _rings(ax: Axes, places: Floats, lof: Floats, rows: Any, color: str, **style
 
 
 def _shade(ax: Axes, plane: Plane, known: Trace, cutoff: float) -> None:
-    steps = 40 if known.metric.function else 150  # a metric written in Python is slow
+    steps = 150 if known.metric.has_coordinates else 40  # a metric written in Python is slow
     x, y, grid = plane.grid(ax, steps, known.data)
     lof = known.score_new(grid).lof.reshape(x.shape)
     levels = [(1 + cutoff) / 2 if cutoff > 1 else cutoff / 2, cutoff, 2 * cutoff, 4 * cutoff]

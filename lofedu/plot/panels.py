@@ -14,7 +14,7 @@ from lofedu.plot.closeups import neighborhood, neighbors_reach
 from lofedu.plot.maps import scores
 from lofedu.plot.plane import Columns
 from lofedu.plot.style import expect, new_figure, set_title, shown
-from lofedu.views.numbers import decimal
+from lofedu.render.numbers import decimal
 
 STEPS = {
     "neighbors": "Neighbors",

@@ -12,7 +12,7 @@ from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
 from lofedu.lof.traces import Trace
-from lofedu.neighbors.metrics import Metric, length
+from lofedu.metrics import Metric, length
 from lofedu.plot.style import name_axes, shown
 
 Columns = Sequence[Hashable] | None

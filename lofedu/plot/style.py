@@ -7,7 +7,7 @@ from matplotlib.figure import Figure, SubplotParams
 from matplotlib.lines import Line2D
 
 from lofedu.data.errors import InputError
-from lofedu.views.escape import for_terminal
+from lofedu.render.escape import for_terminal
 
 # From the palette of Okabe and Ito, which stays distinct under color blindness.
 BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"

@@ -14,8 +14,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lofedu
 from lofedu import InputError, Playground, datasets
-from lofedu.fronts.playground import bundle, palette
-from lofedu.fronts.playground.steps import STEPS
+from lofedu.playground import bundle, palette
+from lofedu.playground.steps import STEPS
 
 PEOPLE = {"name": list("abcd"), "town": list("xxyy"), "age": [1, 2, 4, 9], "cm": [5.0, 6, 5, 1]}
 

@@ -1,5 +1,0 @@
-"""LOF beside five other outlier detectors."""
-
-from lofedu.analysis.comparison.results import Comparison, compare
-
-__all__ = ["Comparison", "compare"]

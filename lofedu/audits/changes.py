@@ -1,0 +1,30 @@
+"""A small set of changes that clears a flag. It is found by trial: neither minimal nor a cause."""
+
+from collections.abc import Callable, Sequence
+
+from lofedu.audits.features import Feature
+
+TRIED_ALONE = 15  # columns; beyond these, the search also takes longer strides
+
+Moved = Sequence[Feature]  # columns that are moved to the neighbors' median
+
+
+def find_changes(features: Sequence[Feature], clears: Callable[[Moved], bool]) -> Moved | None:
+    """Try single columns, largest share first; then ever more of the leading ones."""
+    movable = [feature for feature in features if feature.value != feature.typical]
+    for feature in movable[:TRIED_ALONE]:
+        if clears([feature]):
+            return [feature]
+    count = 1
+    while count < len(movable):
+        count += 1 if count < TRIED_ALONE else count // 2
+        if clears(moved := movable[:count]):
+            return _without_spare(moved, clears) if count <= TRIED_ALONE else moved
+    return None
+
+
+def _without_spare(moved: Moved, clears: Callable[[Moved], bool]) -> Moved:
+    for spare in moved[-2::-1]:
+        if len(fewer := [feature for feature in moved if feature != spare]) > 1 and clears(fewer):
+            moved = fewer
+    return moved

@@ -1,0 +1,144 @@
+"""Everything an auditor can say about one row. Each part is worked out when first read."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lofedu.audits.artifacts import Artifact
+from lofedu.audits.changes import Moved, find_changes
+from lofedu.audits.features import Feature
+from lofedu.audits.firmness import AcrossK, Outcome
+from lofedu.data.errors import InputError
+from lofedu.lof.points import Neighbor, Point
+from lofedu.scores.verdict import Band, band, is_above
+
+if TYPE_CHECKING:
+    from lofedu.audits.results import Audit
+    from lofedu.lesson.steps import Steps
+
+RESCORED_COLUMNS = 5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    audit: "Audit"
+    row: int
+    _scores: dict[tuple[Hashable, ...], float | None] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def point(self) -> Point:
+        return Point(self.audit.trace, self.row)
+
+    @property
+    def label(self) -> Hashable:
+        return self.point.label
+
+    @property
+    def lof(self) -> float:
+        return self.point.lof
+
+    @property
+    def exact_lof(self) -> float:
+        """Differs from `lof` only where a model broke a tie or met duplicates."""
+        return float(self.audit.exact.lof[self.row])
+
+    @property
+    def is_flagged(self) -> bool:
+        return bool(self.audit.verdict.is_flagged[self.row])
+
+    @property
+    def cutoff(self) -> float:
+        return self.audit.cutoff
+
+    @property
+    def rank(self) -> int:
+        return int(self.audit.ranks[self.row])
+
+    @property
+    def band(self) -> Band:
+        return band(self.lof)
+
+    @property
+    def artifact(self) -> Artifact | None:
+        return self.audit.artifacts.get(self.label)
+
+    @property
+    def filled_in(self) -> list[Hashable]:
+        """The columns in which the row has no number, so that a model's imputer supplied one."""
+        reading = self.audit.reading
+        used, position = set(reading.table.columns), reading.positions[self.row]
+        return [c.name for c in reading.columns if c.name in used and not c.is_number[position]]
+
+    @property
+    def neighbors(self) -> tuple[Neighbor, ...]:
+        return self.point.neighbors
+
+    def steps(self, *, fractions: bool | None = None, expand: object = None) -> "Steps":
+        return self.point.steps(fractions=fractions, expand=expand)
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        """The columns by their share of the distance to the neighbors; none without columns."""
+        ranked = self.audit.surroundings.features(self.row)
+        leading = [f._replace(rescored=self._rescored([f])) for f in ranked[:RESCORED_COLUMNS]]
+        return leading + ranked[RESCORED_COLUMNS:]
+
+    @property
+    def is_only_local(self) -> bool:
+        """Flagged, though ordinary in every single column."""
+        is_real = self.is_flagged and self.artifact is None and bool(self.features)
+        return is_real and self.audit.surroundings.is_ordinary_by_column(self.row)
+
+    @property
+    def changes(self) -> dict[Hashable, float] | None:
+        """New values that clear the flag. None if there is no flag, or none were found."""
+        return None if self._moved is None else _at_typical(self._moved)
+
+    @property
+    def lof_after_changes(self) -> float | None:
+        return None if self._moved is None else self._rescored(self._moved)
+
+    @cached_property
+    def across_k(self) -> AcrossK:
+        return self.audit.alternatives.across_k(self.row)
+
+    @cached_property
+    def unscaled(self) -> Outcome | None:
+        """The verdict on the columns as given. None if that is how they were used anyway."""
+        return self.audit.alternatives.unscaled(self.row)
+
+    @cached_property
+    def _moved(self) -> Moved | None:
+        def clears(moved: Moved) -> bool:
+            lof = self._rescored(moved)
+            return lof is not None and not is_above(lof, self.cutoff)
+
+        is_needed = self.is_flagged and self.artifact is None
+        has_exact_flag = is_above(self.exact_lof, self.cutoff)
+        return find_changes(self.features, clears) if is_needed and has_exact_flag else None
+
+    def _rescored(self, moved: Moved) -> float | None:
+        changes = _at_typical(moved)
+        if (key := tuple(changes)) not in self._scores:
+            try:
+                self._scores[key] = self.audit.what_if(self.label, changes).lof
+            except InputError:  # under cosine, a row of zeros has no score
+                self._scores[key] = None
+        return self._scores[key]
+
+    def __repr__(self) -> str:
+        from lofedu.audits.report import explanation
+        from lofedu.render import text
+
+        return text.render(explanation.of_row(self))
+
+    def _repr_html_(self) -> str:
+        from lofedu.audits.report import explanation
+        from lofedu.render import html
+
+        return html.render(explanation.of_row(self))
+
+
+def _at_typical(moved: Moved) -> dict[Hashable, float]:
+    return {feature.name: feature.typical for feature in moved}

@@ -1,0 +1,116 @@
+"""Would the verdict stand with another k, or without scaling?"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lofedu.audits.nearby import scores_nearby
+from lofedu.data.arrays import Bools, Floats
+from lofedu.lof.index import NeighborIndex
+from lofedu.lof.traces import Trace, prepare
+from lofedu.scores.sweeps import sweep
+from lofedu.scores.verdict import decide, is_above
+
+if TYPE_CHECKING:
+    from lofedu.audits.results import Audit
+
+LOWEST_K, HIGHEST_K = 5, 50
+SWEPT_WHOLE = 20_000  # rows; in a larger table, only the rows asked about are scored again
+
+
+class Outcome(NamedTuple):
+    lof: float
+    is_flagged: bool
+
+
+class AcrossK(NamedTuple):
+    ks: tuple[int, ...]
+    lof: Floats  # per k
+    cutoff: Floats  # per k; it moves only if it comes from a contamination
+
+    @property
+    def is_flagged(self) -> Bools:
+        return is_above(self.lof / self.cutoff, 1)
+
+    @property
+    def times_flagged(self) -> int:
+        return int(self.is_flagged.sum())
+
+
+class Alternatives:
+    """An audit's rows under other settings, by the exact definition. Nothing is scored twice."""
+
+    def __init__(self, audit: "Audit") -> None:
+        self._audit, self._trace = audit, audit.exact
+        self._share = audit.verdict.contamination
+        self._is_new = audit.exact.scored_against is not None
+        self._nearby: dict[int, Floats] = {}
+        self.ks = _values_of_k(audit.exact.k, len(audit.exact.reference))
+        size = max(len(audit.exact), len(audit.exact.reference))
+        self.covers_all = size <= SWEPT_WHOLE or (self._share is not None and not self._is_new)
+
+    def prepare(self, rows: Sequence[int]) -> None:
+        """Score these rows together, which is quicker than one at a time."""
+        missing = [] if self.covers_all else [row for row in rows if row not in self._nearby]
+        if missing:
+            new = self._trace.table if self._is_new else None
+            lof = scores_nearby(self._trace.index, new, missing, self.ks)
+            self._nearby.update(zip(missing, lof.T, strict=True))
+
+    def across_k(self, row: int) -> AcrossK:
+        self.prepare([row])
+        lof = self._swept[:, row] if self.covers_all else self._nearby[row]
+        return AcrossK(self.ks, lof, self._cutoffs)
+
+    def times_flagged(self) -> dict[int, int]:
+        """Row: at how many k it is flagged. All rows of a small table, else the prepared ones."""
+        if not self.covers_all:
+            return {row: self.across_k(row).times_flagged for row in self._nearby}
+        pairs = zip(self._swept, self._cutoffs, strict=True)
+        return dict(enumerate(np.sum([is_above(*pair) for pair in pairs], axis=0).tolist()))
+
+    def unscaled(self, row: int) -> Outcome | None:
+        if not self._is_scaled:
+            return None
+        new = self._audit.reading.table if self._is_new else None
+        lof = float(scores_nearby(self._unscaled_index, new, [row], [self._trace.k])[0, 0])
+        return Outcome(lof, bool(is_above(lof, self._unscaled_cutoff)))
+
+    @cached_property
+    def _swept(self) -> Floats:
+        return sweep(self._trace, self.ks).lof
+
+    @cached_property
+    def _cutoffs(self) -> Floats:
+        if self._share is None:
+            return np.full(len(self.ks), self._audit.cutoff)
+        known = sweep(self._trace.reference, self.ks).lof if self._is_new else self._swept
+        return np.array([decide(lof, contamination=self._share).cutoff for lof in known])
+
+    @property
+    def _is_scaled(self) -> bool:
+        model = self._audit.model
+        if model is None:
+            return self._trace.scale is not None
+        return model.only_rescales and self._trace.metric.has_coordinates
+
+    @cached_property
+    def _unscaled_index(self) -> NeighborIndex:
+        return prepare(self._audit.reference.table, self._trace.metric, None, None)[1]
+
+    @cached_property
+    def _unscaled_cutoff(self) -> float:
+        if self._share is None:
+            return self._audit.cutoff
+        known = Trace.of(self._audit.reference.table, self._unscaled_index, self._trace.k, None)
+        return decide(known.lof, contamination=self._share).cutoff
+
+
+def _values_of_k(k: int, rows: int) -> tuple[int, ...]:
+    """5 to 50 as far as the rows allow. A range around a larger k has as many values."""
+    high = min(HIGHEST_K if k <= HIGHEST_K else 2 * k, rows - 1)
+    low = min(LOWEST_K, max(rows // 3, 1)) if k <= HIGHEST_K else k // 4
+    spaced = np.linspace(low, high, HIGHEST_K - LOWEST_K + 1).round().astype(int)
+    return tuple(np.unique(spaced).tolist())

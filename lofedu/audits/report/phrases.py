@@ -1,0 +1,72 @@
+"""Numbers and phrases that the summary, the report and the CSV have in common."""
+
+from collections.abc import Iterable
+from math import floor, log10
+
+from lofedu.audits import Audit
+from lofedu.audits.features import Feature
+from lofedu.metrics import Metric
+from lofedu.render.numbers import decimal
+
+
+def score(lof: float, cutoff: float) -> str:
+    """Two decimals, or as many as show on which side of the cutoff the score lies."""
+    if lof >= 100:
+        return decimal(lof, 3) if lof < 1e6 else f"{lof:.2e}"
+    gap = abs(lof - cutoff)
+    return f"{lof:.{2 if gap >= 0.01 or gap < 1e-7 else -floor(log10(gap))}f}"
+
+
+def cutoff(audit: Audit) -> str:
+    return decimal(audit.cutoff, 6 if audit.verdict.contamination is None else 4)
+
+
+def cutoff_origin(audit: Audit) -> str:
+    """Completes "The cutoff ..."."""
+    share = audit.verdict.contamination
+    if share is None:
+        return {
+            "default": "is the default",
+            "given": "was chosen for this audit",
+            "model": "is the model's own",
+        }[audit.cutoff_origin]
+    whose = "the model's" if audit.model else "a"
+    rows = "rows" if audit.reading is audit.reference else "reference rows"
+    return f"comes from {whose} contamination of {share:g}, the top {100 * share:g}% of the {rows}"
+
+
+def values(feature: Feature) -> tuple[str, str]:
+    """The row's value and the neighbors' median, with enough digits to tell them apart."""
+    size, gap = max(abs(feature.value), abs(feature.typical)), abs(feature.value - feature.typical)
+    digits = min(max(5, floor(log10(size / gap)) + 3), 15) if gap else 10
+    return decimal(feature.value, digits), decimal(feature.typical, digits)
+
+
+def distance(metric: Metric) -> str:
+    """What a share is a share of."""
+    if metric.name == "minkowski":
+        return f"distance (to the power {metric.p:g})"
+    return "squared distance" if metric.name == "euclidean" else "distance"
+
+
+def reason(audit: Audit, row: int) -> str:
+    """One line on why a row is flagged."""
+    if artifact := audit.artifacts.get(audit.trace.labels[row]):
+        exact = score(artifact.exact_lof, artifact.exact_cutoff)
+        return f"an artifact of {artifact.cause}: the exact score is {exact}"
+    pile = "; beside a pile of identical rows" if audit.exact.beside_pile[row] else ""
+    for feature in audit.surroundings.features(row, 1):
+        value, typical = values(feature)
+        return (
+            f"{feature.name} is {value} where its neighbors have {typical} "
+            f"({feature.share:.0%} of the {distance(audit.trace.metric)}){pile}"
+        )
+    return f"it lies in a sparser spot than its neighbors{pile}"
+
+
+def listed(items: Iterable[object], most: int = 30) -> str:
+    """a, b and c."""
+    names = list(map(str, items))
+    if len(names) > most:
+        names[most:] = [f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,125 @@
+"""Audit a file, frame or array."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lofedu.audits.results import Audit
+from lofedu.data.arrays import read_only
+from lofedu.data.convert import as_new_rows
+from lofedu.data.errors import InputError
+from lofedu.data.files import Reading, read_data
+from lofedu.data.scaling import divisors_for_new_rows
+from lofedu.lof.index import NeighborIndex, checked_k
+from lofedu.lof.traces import Trace, trace
+from lofedu.metrics import DistanceFunction, as_metric
+from lofedu.scores.verdict import decide, is_above
+
+USUAL_K = 20
+
+
+def audit(
+    data: Any,
+    k: int | None = None,
+    cutoff: float | None = None,
+    contamination: float | None = None,
+    scale: str | None = "standard",
+    id: Hashable | None = None,
+    columns: Iterable[Hashable] | None = None,
+    *,
+    against: Any = None,
+    metric: str | DistanceFunction = "euclidean",
+    p: float | None = None,
+    **file_options: Any,
+) -> Audit:
+    """Score every row, flag the outliers, and keep what it takes to explain each one.
+
+    data:          the path of a CSV, TSV or xlsx file, a pandas or polars frame, or an array.
+    k:             by default 20, or a third of the rows of a small table.
+    cutoff:        flag the scores above this; 1.5 by default.
+    contamination: instead, flag this share of the rows, such as 0.05.
+    scale, metric, p: as in `trace`.
+    id, columns:   the column that names the rows, and the measurements. Both are found by default.
+    against:       reference data. It alone supplies the neighbors, the scaling and the cutoff.
+    file_options:  sheet, encoding, decimal and header_row, as in `read_table`.
+    """
+    decide(np.ones(2), cutoff, contamination)  # a bad setting should not wait for the search
+    distance = as_metric(metric, p)
+    if distance.name == "precomputed":
+        scale, file_options["is_matrix"] = None, True
+    if against is None:
+        reading = reference = read_data(data, id, columns, **file_options)
+    else:
+        reading, reference = _read_both(data, against, id, columns, file_options)
+    _check_enough_rows(reference)
+    k = default_k(len(reference.table)) if k is None else k
+    if against is None or scale is None:
+        scored = trace(reference.table, k, distance, scale)
+    else:
+        divisors = divisors_for_new_rows(reference.table, reading.table, scale)
+        index = NeighborIndex(reference.table, distance, divisors)
+        scored = Trace.of(reference.table, index, checked_k(k, len(reference.table)), scale)
+    verdict = decide(scored.lof, cutoff, contamination)
+    if against is not None:
+        scored = scored.score_new(reading.table)
+        verdict = replace(verdict, is_flagged=read_only(is_above(scored.lof, verdict.cutoff)))
+    paths = [path for path in (data, against) if _is_path(path)]
+    inputs = tuple(path if path == "-" else Path(path).resolve() for path in paths)
+    origin = "contamination" if contamination else "default" if cutoff is None else "given"
+    return Audit(reading, reference, scored, scored, verdict, origin, inputs=inputs)
+
+
+def default_k(rows: int) -> int:
+    return min(USUAL_K, max(rows // 3, 1))
+
+
+def _check_enough_rows(reading: Reading) -> None:
+    if len(reading.table) < 2 and reading.not_scored:
+        label, reason, _ = reading.not_scored[0]
+        raise InputError(
+            f"Only one row can be scored, and it has no neighbors. In row {label}, {reason}. "
+            "Correct the cells, or choose complete columns with --columns (columns= in Python)."
+        )
+
+
+def _read_both(
+    data: Any, against: Any, id: Hashable | None, columns: Any, options: dict[str, Any]
+) -> tuple[Reading, Reading]:
+    """New rows take the reference's columns: by name if they have names, else by position."""
+
+    def read(role: str, table: Any, id: Hashable | None, columns: Any) -> Reading:
+        try:
+            return read_data(table, id, columns, **(options if _is_path(table) else {}))
+        except InputError as error:
+            raise InputError(f"In the {role}: {error}") from None
+
+    if options.get("is_matrix"):
+        raise InputError("A precomputed matrix cannot be audited against another. Give the rows.")
+    reference = read("reference", against, id, columns)
+    names = reference.table.columns
+    if _is_path(data) or hasattr(data, "columns"):
+        reading = read("new rows", data, id, names)
+        _check_units(reading, reference)
+        return replace(reading, table=replace(reading.table, columns=names)), reference
+    is_array = isinstance(data, np.ndarray) and data.ndim == 2
+    rows = data if is_array else as_new_rows(data, None, reference.table)
+    reading = read("new rows", rows, None, None)
+    return replace(reading, table=as_new_rows(reading.table, None, reference.table)), reference
+
+
+def _check_units(reading: Reading, reference: Reading) -> None:
+    new, known = ({column.name: column for column in r.columns} for r in (reading, reference))
+    for own, name in zip(reading.table.columns, reference.table.columns, strict=True):
+        if new[own].unit and known[name].unit and new[own].unit != known[name].unit:
+            raise InputError(
+                f"The column {name!r} is in {new[own].unit!r} in the new rows, but in "
+                f"{known[name].unit!r} in the reference. Convert one of them."
+            )
+
+
+def _is_path(data: Any) -> bool:
+    return isinstance(data, str | PathLike)

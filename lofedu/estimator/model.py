@@ -1,0 +1,224 @@
+"""scikit-learn's LocalOutlierFactor, on top of the trace."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix, issparse
+from sklearn.base import BaseEstimator, OutlierMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from lofedu.data.arrays import Floats, Ints
+from lofedu.data.convert import as_table
+from lofedu.data.errors import InputError, some_of
+from lofedu.data.table import Table
+from lofedu.estimator.metrics import SklearnMetric, dense_copy, dense_graph
+from lofedu.estimator.nearest import nearest_rows
+from lofedu.lof.index import checked_k
+from lofedu.lof.traces import trace
+from lofedu.scores.verdict import decide, is_above
+
+ALGORITHMS = ("auto", "ball_tree", "kd_tree", "brute")
+
+
+def only_with(method: str, *, novelty: bool) -> Callable[[Any], Any]:
+    def check(model: "LocalOutlierFactor") -> bool:
+        if bool(model.novelty) != novelty:
+            purpose = "to score new rows" if novelty else "to label the fitted rows"
+            raise AttributeError(
+                f"{method} is not available when novelty={not novelty}. "
+                f"Use novelty={novelty} {purpose}."
+            )
+        return True
+
+    decorator: Callable[[Any], Any] = available_if(check)
+    return decorator
+
+
+class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
+    """Takes the place of `sklearn.neighbors.LocalOutlierFactor`, and keeps the trace in `trace_`.
+
+    The arguments, methods and attributes are scikit-learn's, negated scores included.
+    `algorithm`, `leaf_size` and `n_jobs` change nothing: lofedu chooses its own exact search.
+    """
+
+    def __init__(
+        self,
+        n_neighbors: int = 20,
+        *,
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str | Callable[..., float] = "minkowski",
+        p: float | None = 2,
+        metric_params: dict[str, Any] | None = None,
+        contamination: float | str = "auto",
+        novelty: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.algorithm = algorithm
+        self.leaf_size = leaf_size
+        self.metric = metric
+        self.p = p
+        self.metric_params = metric_params
+        self.contamination = contamination
+        self.novelty = novelty
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Trace the rows of X. `y` is ignored."""
+        self._check_options()
+        self._metric = SklearnMetric.of(self.metric, self.p, self.metric_params)
+        table = self._table(X, reset=True)
+        self.trace_ = trace(table, _fitting_k(self.n_neighbors, len(table)), self._metric.traced)
+        share: Any = None if self.contamination == "auto" else self.contamination
+        self.offset_ = -decide(self.trace_.lof, contamination=share).cutoff
+        self.negative_outlier_factor_ = _in_precision_of(X, -self.trace_.lof)
+        self.n_neighbors_, self.n_samples_fit_ = self.trace_.k, len(table)
+        self.effective_metric_ = self._metric.name
+        self.effective_metric_params_ = self._metric.params
+        return self
+
+    @only_with("fit_predict", novelty=False)
+    def fit_predict(self, X: Any, y: Any = None) -> Ints:
+        """-1 for each outlier among the rows of X, and 1 for each other row."""
+        return self.fit(X)._predict()
+
+    @only_with("predict", novelty=True)
+    def predict(self, X: Any = None) -> Ints:
+        """-1 for each new row that is an outlier, and 1 for each other."""
+        return self._predict(X)
+
+    @only_with("score_samples", novelty=True)
+    def score_samples(self, X: Any) -> NDArray[Any]:
+        """The negated LOF of new rows."""
+        return _in_precision_of(X, -self._lof(X))
+
+    @only_with("decision_function", novelty=True)
+    def decision_function(self, X: Any) -> NDArray[Any]:
+        """`score_samples(X) - offset_`, which is negative for outliers only."""
+        lof, cutoff = self._lof(X), -self.offset_
+        margin = cutoff - lof
+        return _in_precision_of(X, np.where(is_above(lof, cutoff), margin, margin.clip(min=0)))
+
+    def kneighbors(
+        self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> Any:
+        """The distances and positions of exactly `n_neighbors` fitted rows, nearest first.
+
+        Without X, for the fitted rows themselves. Ties are cut off here, but not in the scores.
+        """
+        check_is_fitted(self)
+        new = None if X is None else self._table(X, reset=False)
+        count = self.n_neighbors_ if n_neighbors is None else n_neighbors
+        distance, row = nearest_rows(self.trace_, new, count)
+        return (distance, row) if return_distance else row
+
+    def kneighbors_graph(
+        self, X: Any = None, n_neighbors: int | None = None, mode: str = "connectivity"
+    ) -> Any:
+        """`kneighbors` as a sparse matrix of ones ("connectivity") or distances ("distance")."""
+        if mode not in ("connectivity", "distance"):
+            raise InputError(f"Unknown mode {mode!r}. Use 'connectivity' or 'distance'.")
+        distance, row = self.kneighbors(X, n_neighbors)
+        values = distance.ravel() if mode == "distance" else np.ones(row.size)
+        starts = np.arange(0, row.size + 1, row.shape[1])
+        return csr_matrix((values, row.ravel(), starts), shape=(len(row), self.n_samples_fit_))
+
+    def _lof(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self.trace_.score_new(self._table(X, reset=False)).lof
+
+    def _predict(self, X: Any = None) -> Ints:
+        check_is_fitted(self)
+        lof = self.trace_.lof if X is None else self._lof(X)
+        return np.where(is_above(lof, -self.offset_), -1, 1)
+
+    def _check_options(self) -> None:
+        if self.algorithm not in ALGORITHMS:
+            raise InputError(f"Unknown algorithm {self.algorithm!r}. Use {some_of(ALGORITHMS)}.")
+        if not isinstance(self.novelty, bool | np.bool_):
+            raise InputError(f"novelty={self.novelty!r} is no truth value. Use True or False.")
+
+    def _table(self, X: Any, *, reset: bool) -> Table:
+        """What the trace sees of X: its rows, or their distances to the fitted rows."""
+        labels = _labels(X)
+        X = self._validated(X, reset=reset)
+        if self._metric.needs_matrix:
+            if reset:
+                self._fit_X = dense_copy(X)
+            return as_table(
+                self._metric.matrix(self._fit_X, None if reset else X), labels, is_matrix=True
+            )
+        is_matrix = self.metric == "precomputed"
+        if is_matrix and issparse(X):
+            X = dense_graph(X, self.n_neighbors, is_square=reset)
+        table = _finite_table(X, labels, is_matrix)
+        if reset:
+            self._fit_X = table.values
+            return table
+        return replace(table, columns=self.trace_.columns)
+
+    def _validated(self, X: Any, *, reset: bool) -> Any:
+        """Match names and widths as scikit-learn does. Its slower checks run only on odd input."""
+        is_array = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "fiu" and X.size > 0
+        is_plain = (is_array or hasattr(X, "columns")) and not self._metric.needs_matrix
+        if is_plain and is_array and reset:
+            self.n_features_in_ = X.shape[1]
+            if hasattr(self, "feature_names_in_"):
+                del self.feature_names_in_
+            return X
+        finite = "allow-nan" if self.metric == "nan_euclidean" else self._metric.needs_matrix
+        try:
+            return validate_data(
+                self,
+                X,
+                reset=reset,
+                skip_check_array=is_plain,
+                accept_sparse="csr",
+                ensure_all_finite=finite,
+            )
+        except ValueError as error:
+            raise InputError(str(error)) from None
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "offset_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        tags.input_tags.allow_nan = self.metric == "nan_euclidean"
+        return tags
+
+
+def _fitting_k(n_neighbors: object, rows: int) -> int:
+    try:
+        return checked_k(n_neighbors, rows)
+    except InputError as error:
+        raise InputError(f"n_neighbors = {n_neighbors!r}, n_samples = {rows}: {error}") from None
+
+
+def _labels(X: Any) -> Any:
+    """A frame's index labels the rows, unless it repeats itself, which scikit-learn allows."""
+    if not hasattr(X, "iloc"):
+        return None
+    return X.index if X.index.is_unique else range(len(X))
+
+
+def _finite_table(X: Any, labels: Any, is_matrix: bool) -> Table:
+    try:
+        return as_table(X, labels, is_matrix=is_matrix)
+    except InputError as error:
+        if isinstance(X, np.ndarray) and X.dtype.kind == "f" and not np.isfinite(X).all():
+            raise InputError(f"Input X contains NaN or infinity. {error}") from None
+        raise
+
+
+def _in_precision_of(X: Any, scores: Floats) -> NDArray[Any]:
+    """The calculation is always in float64; float32 input gets float32 back."""
+    dtypes = set(X.dtypes) if hasattr(X, "iloc") else {getattr(X, "dtype", None)}
+    return scores.astype(np.float32) if dtypes == {np.dtype(np.float32)} else scores

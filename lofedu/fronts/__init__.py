@@ -1,1 +1,0 @@
-"""Layer 6: the Playground, the estimator and the command line."""

@@ -1,1 +1,0 @@
-"""Layer 2: a table becomes neighborhoods. Ties, piles and all speed work live here."""

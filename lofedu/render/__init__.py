@@ -1,0 +1,1 @@
+"""Blocks and shapes become text, HTML, LaTeX and SVG."""

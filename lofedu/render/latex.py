@@ -1,0 +1,73 @@
+"""A document as LaTeX, using the packages amsmath, booktabs and longtable."""
+
+from collections.abc import Sequence
+
+from lofedu.render.document import (
+    Block,
+    Cell,
+    Equation,
+    Fold,
+    Grid,
+    Heading,
+    Marked,
+    Paragraph,
+    Quotient,
+    Title,
+)
+from lofedu.render.escape import for_latex
+
+ROWS_ON_ONE_PAGE = 25
+PREAMBLE = r"""\documentclass{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{amsmath,booktabs,longtable,parskip}
+\setcounter{LTchunksize}{1000}
+"""
+
+
+def render(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(filter(None, map(_block, blocks)))
+
+
+def standalone(blocks: Sequence[Block]) -> str:
+    return f"{PREAMBLE}\\begin{{document}}\n{render(blocks)}\n\\end{{document}}\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Title(text):
+            return rf"\section*{{{for_latex(text)}}}"
+        case Heading(text):
+            return rf"\subsection*{{{for_latex(text)}}}"
+        case Paragraph(text):
+            return for_latex(text)
+        case Equation(left, rights):
+            lines = " \\\\\n".join(f"  &= {_side(right)}" for right in rights)
+            return f"\\quad$\\begin{{aligned}}[t]\n{_side(left)}\n{lines}\n\\end{{aligned}}$"
+        case Grid():
+            return _grid(block)
+        case Fold(summary, blocks, is_open):
+            return f"\\subsubsection*{{{for_latex(summary)}}}\n{render(blocks)}" if is_open else ""
+
+
+def _side(side: str | Quotient) -> str:
+    if isinstance(side, str):
+        return rf"\text{{{for_latex(side)}}}"
+    return rf"\frac{{{_side(side.top)}}}{{{_side(side.bottom)}}}"
+
+
+def _grid(grid: Grid) -> str:
+    header, *rows = (" & ".join(map(_cell, row)) + r" \\" for row in (grid.header, *grid.rows))
+    kind = "tabular" if len(rows) <= ROWS_ON_ONE_PAGE else "longtable"
+    lines = [rf"\begin{{{kind}}}{{{grid.align}}}", r"\toprule", header, r"\midrule", *rows]
+    return "\n".join([*lines, r"\bottomrule", rf"\end{{{kind}}}\medskip"])
+
+
+def _cell(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return for_latex(cell)
+    return "".join(
+        rf"\underline{{\textbf{{{for_latex(term.text)}}}}}"
+        if isinstance(term, Marked)
+        else for_latex(term)
+        for term in cell
+    )
