@@ -10,9 +10,8 @@ import numpy as np
 
 from lofedu.audits.results import Audit
 from lofedu.data.arrays import read_only
-from lofedu.data.convert import as_new_rows
 from lofedu.data.errors import InputError
-from lofedu.data.files import Reading, read_data
+from lofedu.data.files import Reading, read_both, read_data
 from lofedu.data.scaling import divisors_for_new_rows
 from lofedu.lof.index import NeighborIndex, checked_k
 from lofedu.lof.traces import Trace, trace
@@ -52,9 +51,10 @@ def audit(
     if distance.name == "precomputed":
         scale, file_options["is_matrix"] = None, True
     if against is None:
-        reading = reference = read_data(data, id, columns, **file_options)
+        reading = reference = read_data(data, id, columns, **file_options).complete()
     else:
-        reading, reference = _read_both(data, against, id, columns, file_options)
+        both = read_both(data, against, id, columns, **file_options)
+        reading, reference = (one.complete() for one in both)
     _check_enough_rows(reference)
     k = default_k(len(reference.table)) if k is None else k
     if against is None or scale is None:
@@ -84,41 +84,6 @@ def _check_enough_rows(reading: Reading) -> None:
             f"Only one row can be scored, and it has no neighbors. In row {label}, {reason}. "
             "Correct the cells, or choose complete columns with --columns (columns= in Python)."
         )
-
-
-def _read_both(
-    data: Any, against: Any, id: Hashable | None, columns: Any, options: dict[str, Any]
-) -> tuple[Reading, Reading]:
-    """New rows take the reference's columns: by name if they have names, else by position."""
-
-    def read(role: str, table: Any, id: Hashable | None, columns: Any) -> Reading:
-        try:
-            return read_data(table, id, columns, **(options if _is_path(table) else {}))
-        except InputError as error:
-            raise InputError(f"In the {role}: {error}") from None
-
-    if options.get("is_matrix"):
-        raise InputError("A precomputed matrix cannot be audited against another. Give the rows.")
-    reference = read("reference", against, id, columns)
-    names = reference.table.columns
-    if _is_path(data) or hasattr(data, "columns"):
-        reading = read("new rows", data, id, names)
-        _check_units(reading, reference)
-        return replace(reading, table=replace(reading.table, columns=names)), reference
-    is_array = isinstance(data, np.ndarray) and data.ndim == 2
-    rows = data if is_array else as_new_rows(data, None, reference.table)
-    reading = read("new rows", rows, None, None)
-    return replace(reading, table=as_new_rows(reading.table, None, reference.table)), reference
-
-
-def _check_units(reading: Reading, reference: Reading) -> None:
-    new, known = ({column.name: column for column in r.columns} for r in (reading, reference))
-    for own, name in zip(reading.table.columns, reference.table.columns, strict=True):
-        if new[own].unit and known[name].unit and new[own].unit != known[name].unit:
-            raise InputError(
-                f"The column {name!r} is in {new[own].unit!r} in the new rows, but in "
-                f"{known[name].unit!r} in the reference. Convert one of them."
-            )
 
 
 def _is_path(data: Any) -> bool:

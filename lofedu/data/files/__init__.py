@@ -10,7 +10,7 @@ roles      which columns are measurements, and which names the rows
 readings   all of it together
 """
 
-from lofedu.data.files.readings import NotScored, Reading, read_data, read_table
-from lofedu.data.files.sheets import Source
+from lofedu.data.files.readings import NotScored, Reading, read_both, read_data, read_table
+from lofedu.data.files.sheets import Source, Upload
 
-__all__ = ["NotScored", "Reading", "Source", "read_data", "read_table"]
+__all__ = ["NotScored", "Reading", "Source", "Upload", "read_both", "read_data", "read_table"]

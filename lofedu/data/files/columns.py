@@ -57,6 +57,12 @@ class Column:
     def unit(self) -> str:
         return numerals.shared_unit(self.cells) if self.cells.dtype == TEXT else ""
 
+    def filled(self) -> Floats:
+        """The numbers, with their median standing in each gap."""
+        return np.where(
+            self.is_number, self.values, np.nanquantile(self.values, 0.5, method="lower")
+        )
+
     def texts(self) -> list[str]:
         """The cells as a person would type them."""
         if self.cells.dtype.kind != "f":

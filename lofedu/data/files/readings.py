@@ -3,19 +3,21 @@
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lofedu.data import limits
-from lofedu.data.arrays import Bools, Ints
-from lofedu.data.convert import as_table
+from lofedu.data.arrays import Bools, Floats, Ints
+from lofedu.data.convert import as_new_rows, as_table
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import roles
 from lofedu.data.files.columns import NULLS, Column, columns_of_frame, columns_of_sheet, composed
 from lofedu.data.files.layout import find_layout
-from lofedu.data.files.sheets import Source, load_sheet
+from lofedu.data.files.numerals import TEXT, Texts
+from lofedu.data.files.sheets import Source, Upload, load_sheet
 from lofedu.data.table import Names, Table
 
 LABELS, NOT_CHOSEN = "it names the rows", "not among the chosen columns"
@@ -37,6 +39,72 @@ class Reading:
     row_numbers: Names  # for each input row: its row in a spreadsheet, or its place in a frame
     id: Hashable | None = None  # the column that supplied the labels
     source: Source | None = None  # None unless it came from a file
+    id_columns: Names = ()
+    category_names: Names = ()
+    remarks: Sequence[str] = ()  # sentences on how cells were read
+
+    @cached_property
+    def gaps(self) -> Bools:
+        """Where a measurement is missing. The table holds a stand-in there."""
+        used = [self._by_name[name] for name in self.table.columns]
+        return ~np.column_stack([column.is_number[self.positions] for column in used])
+
+    @property
+    def values(self) -> Floats:
+        """The measurements, with NaN in the gaps."""
+        return np.where(self.gaps, np.nan, self.table.values)
+
+    def gaps_in(self, row: int) -> dict[Hashable, str]:
+        """What is wrong with each cell of this row that holds no number."""
+        names = [self.table.columns[at] for at in self.gaps[row].nonzero()[0]]
+        return {name: self._by_name[name].fault(self.positions[row]) for name in names}
+
+    @cached_property
+    def categories(self) -> dict[Hashable, Texts]:
+        return {name: self._texts(name) for name in self.category_names}
+
+    @cached_property
+    def context(self) -> dict[Hashable, Texts]:
+        """The cells that help a reviewer to place a row: names, dates, codes and remarks."""
+        names = [name for name, why in self.left_out.items() if why != roles.EMPTY]
+        return {name: self._texts(name) for name in names if name != self.id}
+
+    @cached_property
+    def dates(self) -> dict[Hashable, Floats]:
+        """For each column of dates, numbers that sort as the dates do."""
+        names = [name for name, why in self.left_out.items() if why == roles.DATE]
+        return {name: self._by_name[name].values[self.positions] for name in names}
+
+    def without(self, rows: Bools, why: str = "") -> "Reading":
+        """List these rows as not scored: for the reason given, or else for their gaps."""
+        if not rows.any():
+            return self
+        dropped = [
+            NotScored(self.table.labels[row], why or self._faults(row), int(self.positions[row]))
+            for row in rows.nonzero()[0].tolist()
+        ]
+        not_scored = sorted([*self.not_scored, *dropped], key=lambda row: row.position)
+        if rows.all():
+            raise _no_row(not_scored[0])
+        labels = tuple(compress(self.table.labels, (~rows).tolist()))
+        table = replace(self.table, values=self.table.values[~rows], labels=labels)
+        return replace(self, table=table, not_scored=not_scored, positions=self.positions[~rows])
+
+    def complete(self) -> "Reading":
+        """Only the rows that have every measurement."""
+        return self.without(self.gaps.any(axis=1))
+
+    def _faults(self, row: int) -> str:
+        faults = list(self.gaps_in(row).values())
+        more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
+        return "; ".join(faults[:3]) + more
+
+    def _texts(self, name: Hashable) -> Texts:
+        return np.array(self._by_name[name].texts(), TEXT)[self.positions]
+
+    @cached_property
+    def _by_name(self) -> dict[Hashable, Column]:
+        return {column.name: column for column in self.columns}
 
     def label(self, wanted: Hashable) -> Hashable:
         """The label that someone means, who may have typed 17 as "17" or "A" as "a"."""
@@ -63,7 +131,7 @@ class Reading:
 
 
 def read_table(
-    path: str | PathLike[str],
+    path: str | PathLike[str] | Upload,
     id: Hashable | None = None,
     columns: Iterable[Hashable] | None = None,
     *,
@@ -81,6 +149,24 @@ def read_table(
     header_row: counted from 1; 0 if there is none.
     is_matrix:  the file is a square matrix of distances, so it is read whole or not at all.
     """
+    options = {"sheet": sheet, "encoding": encoding, "decimal": decimal, "header_row": header_row}
+    reading = read_data(path, id, columns, is_matrix=is_matrix, **options)
+    if columns is not None and reading.category_names:
+        name = reading.category_names[0]
+        raise InputError(f"The column {name!r} holds no numbers. Choose other columns.")
+    return reading.complete()
+
+
+def _read_file(
+    path: str | PathLike[str] | Upload,
+    id: Hashable | None,
+    columns: Iterable[Hashable] | None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+    is_matrix: bool = False,
+) -> Reading:
     grid = load_sheet(path, sheet, encoding)
     layout = find_layout(grid, header_row)
     found, mark = columns_of_sheet(grid, layout, decimal)
@@ -89,7 +175,7 @@ def read_table(
         id = found[0].name if id is None and len(found) > len(layout.rows) else id
     numbers = tuple((layout.rows + 1).tolist())
     reading = _read(found, numbers, None, layout.unusable, id, columns)
-    if is_matrix and reading.not_scored:
+    if is_matrix and (reading := reading.complete()).not_scored:
         label, reason, _ = reading.not_scored[0]
         raise InputError(f"In row {label}, {reason}. A matrix needs a distance in every cell.")
     header = 0 if layout.header is None else layout.header + 1
@@ -99,11 +185,11 @@ def read_table(
 def read_data(
     data: Any, id: Hashable | None = None, columns: Iterable[Hashable] | None = None, **options: Any
 ) -> Reading:
-    """Read a path as `read_table` does, and treat a frame or an array in the same way."""
+    """Read a file, a frame or an array as `read_table` does, but keep the rows with gaps."""
     if isinstance(data, Reading):
         return data
-    if isinstance(data, str | PathLike):
-        return read_table(data, id, columns, **options)
+    if isinstance(data, str | PathLike | Upload):
+        return _read_file(data, id, columns, **options)
     decimal, is_matrix = options.pop("decimal", None), options.pop("is_matrix", False)
     if given := [name for name, value in options.items() if value is not None]:
         raise InputError(f"{given[0]}= does not apply to this data. Leave it out.")
@@ -130,6 +216,48 @@ def read_data(
     return _read(found, range(len(table)), table.labels, {}, id, columns)
 
 
+def read_both(
+    data: Any, against: Any, id: Hashable | None = None, columns: Any = None, **options: Any
+) -> tuple[Reading, Reading]:
+    """New rows take the reference's columns: by name if they have names, else by position."""
+
+    def read(role: str, table: Any, id: Hashable | None, columns: Any) -> Reading:
+        is_file = isinstance(table, str | PathLike | Upload)
+        try:
+            return read_data(table, id, columns, **(options if is_file else {}))
+        except InputError as error:
+            raise InputError(f"In the {role}: {error}") from None
+
+    if options.get("is_matrix"):
+        raise InputError("A precomputed matrix cannot be audited against another. Give the rows.")
+    reference = read("reference", against, id, columns)
+    names = reference.table.columns
+    if isinstance(data, str | PathLike | Upload) or hasattr(data, "columns"):
+        reading = read("new rows", data, id, names)
+        _check_units(reading, reference)
+    else:
+        is_array = isinstance(data, np.ndarray) and data.ndim == 2
+        rows = data if is_array else as_new_rows(data, None, reference.table)
+        reading = read("new rows", rows, None, None)
+        as_new_rows(reading.table, None, reference.table)
+    renamed = dict(zip(reading.table.columns, names, strict=True))
+    found = [replace(c, name=renamed.get(c.name, c.name)) for c in reading.columns]
+    shared = [name for name in reference.category_names if name in reading.left_out]
+    table = replace(reading.table, columns=names)
+    reading = replace(reading, table=table, columns=found, category_names=shared)
+    return reading, replace(reference, category_names=shared)
+
+
+def _check_units(reading: Reading, reference: Reading) -> None:
+    new, known = ({column.name: column for column in r.columns} for r in (reading, reference))
+    for own, name in zip(reading.table.columns, reference.table.columns, strict=True):
+        if new[own].unit and known[name].unit and new[own].unit != known[name].unit:
+            raise InputError(
+                f"The column {name!r} is in {new[own].unit!r} in the new rows, but in "
+                f"{known[name].unit!r} in the reference. Convert one of them."
+            )
+
+
 def frame_labels(frame: Any) -> Names | None:
     """A pandas index, unless it merely counts from 0."""
     numbers = range(frame.shape[0])
@@ -147,24 +275,44 @@ def _read(
     chosen: Iterable[Hashable] | None,
 ) -> Reading:
     by_name = {column.name: column for column in columns}
-    id = None if id is None else _match(id, list(by_name), "No column is named")
+    ids = [] if id is None else _named(id.split(",") if isinstance(id, str) else id, by_name)
     rows = _observations(columns, unusable)
     kinds = _kinds(columns, rows)
-    names = _measured(by_name, kinds, id, chosen)
-    if id is None and labels is None:
+    if chosen is None:
+        names = [name for name in by_name if name not in kinds and name not in ids]
+        categories = [c.name for c in columns if roles.is_category(c, kinds.get(c.name), rows)]
+    else:
+        names = _named(chosen, by_name)
+        categories = [n for n in names if roles.why_not_numeric(by_name[n], rows) == roles.TEXT]
+        names = [name for name in names if name not in categories]
+    _check_measured(names, by_name, kinds)
+    if not ids and labels is None:
         found = roles.label_column([c for c in columns if c.name not in names], kinds, rows)
-        id = found.name if found else None
-    if id is not None:
-        labels = roles.labels_from(roles.names_in(by_name[id]), row_numbers)
+        ids = [found.name] if found else []
+    if len(ids) == 1:
+        id, labels = ids[0], roles.labels_from(roles.names_in(by_name[ids[0]]), row_numbers)
+    elif ids:
+        parts = zip(*(by_name[name].texts() for name in ids), strict=True)
+        id = ",".join(map(str, ids))
+        labels = roles.labels_from([" ".join(part).strip() for part in parts], row_numbers)
     labels = row_numbers if labels is None else labels
     used = [by_name[name] for name in names]
-    table, positions, not_scored = _split_rows(used, labels, unusable)
     left_out = {
-        name: LABELS if name == id else kinds.get(name, NOT_CHOSEN)
+        name: LABELS if name == id else kinds.get(name, LABELS if name in ids else NOT_CHOSEN)
         for name in by_name
         if name not in names
     }
-    return Reading(table, left_out, not_scored, columns, positions, row_numbers, id)
+    values = np.column_stack([column.filled() for column in used])
+    table = Table(values, labels, tuple(names), np.array([column.eps for column in used]))
+    categories = [name for name in categories if name != id]
+    everything = np.arange(len(table))
+    reading = Reading(
+        table, left_out, [], columns, everything, row_numbers, id, None, ids, categories
+    )
+    for why in set(unusable.values()):
+        marked = [row for row in unusable if unusable[row] == why]
+        reading = reading.without(np.isin(reading.positions, marked), why)
+    return reading.without(reading.gaps.all(axis=1))
 
 
 def _observations(columns: list[Column], unusable: dict[int, str]) -> Bools:
@@ -180,18 +328,16 @@ def _kinds(columns: list[Column], rows: Bools) -> dict[Hashable, str]:
     return {name: kind for name, kind in kinds.items() if kind is not None}
 
 
-def _measured(
-    by_name: dict[Hashable, Column],
-    kinds: dict[Hashable, str],
-    id: Hashable | None,
-    chosen: Iterable[Hashable] | None,
-) -> list[Hashable]:
-    if chosen is None:
-        names = [name for name in by_name if name not in kinds and name != id]
-    else:
-        chosen = [chosen] if isinstance(chosen, str | int) else _rejoined(list(chosen), by_name)
-        known = list(by_name)
-        names = [n if n in by_name else _match(n, known, "No column is named") for n in chosen]
+def _named(chosen: Any, by_name: dict[Hashable, Column]) -> list[Hashable]:
+    chosen = [chosen] if isinstance(chosen, str | int) else _rejoined(list(chosen), by_name)
+    known = list(by_name)
+    names = [n if n in by_name else _match(n, known, "No column is named") for n in chosen]
+    return list(dict.fromkeys(names))
+
+
+def _check_measured(
+    names: Names, by_name: dict[Hashable, Column], kinds: dict[Hashable, str]
+) -> None:
     if not names:
         found = "; ".join(f"{name!r}: {kind}" for name, kind in list(kinds.items())[:8])
         raise InputError(
@@ -201,7 +347,6 @@ def _measured(
     for name in names:
         if not by_name[name].is_number.any():
             raise InputError(f"The column {name!r} holds no numbers. Choose other columns.")
-    return list(dict.fromkeys(names))
 
 
 def _rejoined(pieces: list[Hashable], names: Container[Hashable]) -> list[Hashable]:
@@ -215,32 +360,11 @@ def _rejoined(pieces: list[Hashable], names: Container[Hashable]) -> list[Hashab
     return joined
 
 
-def _split_rows(
-    used: list[Column], labels: Names, unusable: dict[int, str]
-) -> tuple[Table, Ints, list[NotScored]]:
-    is_scored = np.logical_and.reduce([column.is_number for column in used])
-    is_scored[list(unusable)] = False
-    not_scored = [
-        NotScored(labels[row], unusable.get(row) or _faults(used, row), row)
-        for row in (~is_scored).nonzero()[0].tolist()
-    ]
-    positions = is_scored.nonzero()[0]
-    if not len(positions):
-        raise InputError(
-            f"No row can be scored. In row {not_scored[0].label}, {not_scored[0].reason}. "
-            "Correct the cells, or choose complete columns with --columns (columns= in Python)."
-        )
-    if not_scored:
-        labels = tuple(labels[row] for row in positions.tolist())
-    values = np.column_stack([column.values[positions] for column in used])
-    eps = np.array([column.eps for column in used])
-    return Table(values, labels, tuple(column.name for column in used), eps), positions, not_scored
-
-
-def _faults(used: list[Column], row: int) -> str:
-    faults = [column.fault(row) for column in used if not column.is_number[row]]
-    more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
-    return "; ".join(faults[:3]) + more
+def _no_row(first: NotScored) -> InputError:
+    return InputError(
+        f"No row can be scored. In row {first.label}, {first.reason}. "
+        "Correct the cells, or choose complete columns with --columns (columns= in Python)."
+    )
 
 
 def _match(wanted: Hashable, names: Names, complaint: str) -> Hashable:

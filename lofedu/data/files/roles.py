@@ -64,6 +64,13 @@ def why_not_numeric(column: Column, rows: Bools) -> str | None:
     return DATE if 2 * sum(bool(_DATE.match(str(cell))) for cell in sample) > len(sample) else TEXT
 
 
+def is_category(column: Column, kind: str | None, rows: Bools) -> bool:
+    if kind not in (TEXT, CATEGORY):
+        return False
+    cells = column.cells[rows & ~column.is_missing].tolist()
+    return 2 * len(cells) > rows.sum() and 2 <= len(set(cells)) <= len(cells) / 2
+
+
 def _words(column: Column) -> str:
     """The name in plain words: PartID and part_id both give "part id"."""
     name = str(column.name) if column.heading is None else column.heading

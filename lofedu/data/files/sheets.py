@@ -47,15 +47,27 @@ class Source:
         return "-" if self.name == STANDARD_INPUT else self.name
 
 
+class Upload(NamedTuple):
+    """A file that is already in memory, such as text pasted into a web page."""
+
+    name: str
+    content: bytes
+
+
 class Sheet(NamedTuple):
     source: Source
     cells: Texts  # (rows, columns) without surrounding spaces
     widths: Ints  # (rows,) how many cells each row was written with
 
 
-def load_sheet(path: str | os.PathLike[str], sheet: str | None, encoding: str | None) -> Sheet:
-    name = STANDARD_INPUT if path == "-" else Path(path).name
-    content = _content(path, name)
+def load_sheet(
+    path: str | os.PathLike[str] | Upload, sheet: str | None, encoding: str | None
+) -> Sheet:
+    if isinstance(path, Upload):
+        name, content = path
+    else:
+        name = STANDARD_INPUT if path == "-" else Path(path).name
+        content = _content(path, name)
     source = Source(name, hashlib.sha256(content).hexdigest())
     if content.startswith(WORKBOOK_SIGNATURES):
         _check_size(len(content), MAX_WORKBOOK_BYTES, name)

@@ -97,7 +97,7 @@ def test_repeated_and_missing_names_keep_their_rows(read):
 def test_a_frame_keeps_its_index_and_lists_unreadable_rows():
     cells = {"x": [1.234, "oops", 3.125, 4.375], "y": pd.array([1, 2, None, 4], "Int64")}
     kind = pd.Categorical([1, 5, 1, 5])
-    reading = read_data(pd.DataFrame({**cells, "kind": kind}, index=list("abcd")))
+    reading = read_data(pd.DataFrame({**cells, "kind": kind}, index=list("abcd"))).complete()
     assert reading.table.values.tolist() == [[1.234, 1], [4.375, 4]]
     assert [row.label for row in reading.not_scored] == ["b", "c"]
     assert reading.left_out == {"kind": "categories"}
@@ -108,5 +108,5 @@ def test_a_frame_keeps_its_index_and_lists_unreadable_rows():
 def test_an_array_is_all_measurements():
     values = np.column_stack([np.arange(ROWS), MEASURED["width"]])
     values[3, 1] = np.nan
-    reading = read_data(values)
+    reading = read_data(values).complete()
     assert (reading.table.values.shape, reading.not_scored[0].label) == ((ROWS - 1, 2), 3)
