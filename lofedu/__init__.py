@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lofedu.comparison import compare
     from lofedu.estimator import LocalOutlierFactor
     from lofedu.lesson.checking import check
-    from lofedu.playground import Playground
+    from lofedu.playground.widget import Playground
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,7 +40,7 @@ __all__ = [
 _LAZY_MODULES = ("datasets", "extensions", "plot")
 _LAZY_NAMES = {
     "LocalOutlierFactor": "lofedu.estimator",
-    "Playground": "lofedu.playground",
+    "Playground": "lofedu.playground.widget",
     "audit": "lofedu.audits",
     "audit_model": "lofedu.audits",
     "check": "lofedu.lesson.checking",

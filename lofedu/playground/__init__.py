@@ -1,14 +1,11 @@
 """The Playground. Python computes every value; the scripts in static/ draw and forward input.
 
-board     the points and settings, and the edits to them
-view      what is looked at: the point, the step and the controls on show
-steps     the words, numbers and shapes of each step
-palette   the color and ring of each score
-frames    what is sent to the page
-picture   a still picture, for where no kernel runs
-widget    the Playground itself, which joins these
+two_columns  the user's data as the two columns that a screen can show
+experiment   the points, the settings that score them, and the edits to both
+view         what is looked at: the point, the step and the controls on show
+frames       what is sent to the page
+still        a still picture, for where no Python runs
+saving       the whole state as plain data, and as code
+controller   answers the page's requests; like all the above, it needs NumPy alone
+widget       the controller in a notebook: `lofedu.Playground`
 """
-
-from lofedu.playground.widget import Playground
-
-__all__ = ["Playground"]

@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from numbers import Integral
 
 from lofedu.data.errors import InputError
 from lofedu.playground.steps import STEPS
 
+DEFAULT_HEIGHT = 480
 CONTROLS = (
     "scene", "k", "metric", "scale", "cutoff", "map", "edit", "code", "steps", "direction", "chart",
 )  # fmt: skip
@@ -23,11 +25,25 @@ class View:
             raise InputError(f"Unknown step {self.step!r}. Use {', '.join(STEPS)} or None.")
 
 
-def checked_controls(controls: bool | str | Iterable[str]) -> list[str]:
+@dataclass(frozen=True)
+class Layout:
+    """What stays as it was opened."""
+
+    controls: tuple[str, ...]
+    height: int
+
+    @classmethod
+    def of(cls, controls: bool | str | Iterable[str], height: object) -> "Layout":
+        if not isinstance(height, Integral) or not 200 <= int(height) <= 2000:
+            raise InputError(f"height={height!r} does not fit. Give pixels from 200 to 2000.")
+        return cls(_checked_controls(controls), int(height))
+
+
+def _checked_controls(controls: bool | str | Iterable[str]) -> tuple[str, ...]:
     if isinstance(controls, bool):
-        return list(CONTROLS) if controls else []
+        return CONTROLS if controls else ()
     is_list = isinstance(controls, Iterable) and not isinstance(controls, str)
-    names: list[str] = list(controls) if is_list else [str(controls)]
+    names: tuple[str, ...] = tuple(controls) if is_list else (str(controls),)
     if unknown := [name for name in names if name not in CONTROLS]:
         raise InputError(
             f"Unknown control {unknown[0]!r}. Use True, False or some of {', '.join(CONTROLS)}."

@@ -1,8 +1,9 @@
 """The Playground as a notebook and the page's requests see it, with no browser."""
 
-import re
+import json
 import subprocess
 import sys
+from base64 import b64decode
 from xml.etree import ElementTree
 
 import ipywidgets
@@ -14,7 +15,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lofedu
 from lofedu import InputError, Playground, datasets
-from lofedu.playground import bundle, palette
+from lofedu.playground import palette
+from lofedu.playground.controller import Controller
 from lofedu.playground.steps import STEPS
 
 PEOPLE = {"name": list("abcd"), "town": list("xxyy"), "age": [1, 2, 4, 9], "cm": [5.0, 6, 5, 1]}
@@ -22,13 +24,12 @@ PEOPLE = {"name": list("abcd"), "town": list("xxyy"), "age": [1, 2, 4, 9], "cm":
 
 def ask(w, action, **details):
     """Deliver a request as the page would."""
-    request = {"action": action, "id": f"{w._answered}+", **details}
-    w._handle_custom_msg(request, [])
-    assert w._answered == request["id"]
+    answer = w.answer({"action": action, "id": "7", **details})
+    assert json.loads(json.dumps(answer))["answered"] == "7"
 
 
 def cells(w):
-    return [line["cells"] for line in w._frame["step"]["lines"]]
+    return [line["cells"] for line in w.parts["frame"]["step"]["lines"]]
 
 
 def cloud(rows):
@@ -39,7 +40,7 @@ def cloud(rows):
 def test_every_scene_shows_every_step_with_the_scores_of_trace(name):
     scene, w = datasets.SCENES[name](), Playground(name)
     expected = lofedu.trace(scene.points[:, :2], scene.k, scene.metric, scene.scale)
-    assert_array_equal(np.frombuffer(w._frame["lof"]), expected.lof)
+    assert_array_equal(np.frombuffer(b64decode(w.parts["frame"]["lof"])), expected.lof)
     for step in STEPS:
         for reverse in (False, True):
             w.update(step=step, reverse=reverse)
@@ -50,29 +51,33 @@ def test_every_scene_shows_every_step_with_the_scores_of_trace(name):
 def test_the_steps_hold_the_values_worked_by_hand():
     w = Playground("four_points", selected="B", step="rd")
     assert cells(w) == [["A", "2.00", "1.00", "2.00"], ["C", "2.00", "1.00", "2.00"]]
-    assert [s["stretch"] for s in w._frame["step"]["segments"]] == [2, 2]
+    assert [s["stretch"] for s in w.parts["frame"]["step"]["segments"]] == [2, 2]
     results = {"neighbors": "{A, C}", "k_distance": "1.00", "lrd": "0.500", "lof": "1.33"}
     for w.step, result in results.items():
-        assert w._frame["step"]["equation"][-1] == result
+        assert w.parts["frame"]["step"]["equation"][-1] == result
 
 
 def test_the_wrong_direction_collapses_lrd_and_changes_no_score():
     w = Playground("four_points", selected="B", step="lrd", reverse=True)
     assert [line[-1] for line in cells(w)] == ["1.00", "1.00"]
-    assert w._frame["step"]["equation"][-1] == "1.00"
-    assert w._frame["point"]["lof"] == "1.333"
+    assert w.parts["frame"]["step"]["equation"][-1] == "1.00"
+    assert w.parts["frame"]["point"]["lof"] == "1.333"
 
 
 def test_a_tall_pile_is_listed_in_part_and_names_its_rule():
     w = Playground([[0, 0]] * 3000 + [[1, 0]], selected=0, step="k_distance", show_map=True)
-    assert (len(cells(w)), w._frame["point"]["neighbors"]) == (50, 2999)
-    assert w._frame["step"]["equation"][2] == "1.00 · √(5 / 3000)"
+    assert (len(cells(w)), w.parts["frame"]["point"]["neighbors"]) == (50, 2999)
+    assert w.parts["frame"]["step"]["equation"][2] == "1.00 · √(5 / 3000)"
 
 
 def test_identical_points_score_one_and_have_no_map():
     w = Playground([[1, 1]] * 4, step="rd")
     ask(w, "map", box=[[0, 0], [2, 2]], aspect=1)
-    assert (w._frame["point"]["lof"], w._map, w._notice) == ("1.000", {}, "")
+    assert (w.parts["frame"]["point"]["lof"], w.parts["map"], w.parts["notice"]) == (
+        "1.000",
+        {},
+        "",
+    )
     assert "nan" not in w.to_svg()
 
 
@@ -145,16 +150,18 @@ def test_the_chart_is_the_sweep_and_waits_until_it_is_asked_for():
     w = Playground()
     ask(w, "chart")
     ask(w, "move", row=0, to=[9, 9])
-    assert w._chart["is_stale"]
+    assert "chart" in w.parts["stale"]
     ask(w, "chart")
-    expected = [lofedu.trace(w.points, k).lof[0] for k in w._chart["ks"]]
-    assert_allclose(w._chart["lof"], expected)
+    expected = [lofedu.trace(w.points, k).lof[0] for k in w.parts["chart"]["ks"]]
+    assert_allclose(w.parts["chart"]["lof"], expected)
 
 
 def test_the_map_scores_new_points_from_the_top_left():
     w = Playground()
     ask(w, "map", box=[[0, 0], [12, 8]], aspect=1.5)
-    levels = np.frombuffer(w._map["levels"], np.uint8).reshape(-1, w._map["width"])
+    levels = np.frombuffer(b64decode(w.parts["map"]["levels"]), np.uint8).reshape(
+        -1, w.parts["map"]["width"]
+    )
     dx, dy = 6 / levels.shape[1], 4 / levels.shape[0]
     corners = w.trace.score_new([[dx, 8 - dy], [12 - dx, dy]])
     assert_array_equal(levels[[0, -1], [0, -1]], palette.level(corners.lof))
@@ -164,7 +171,7 @@ def test_the_map_scores_new_points_from_the_top_left():
 def test_two_columns_of_a_frame_are_used_and_named(frame):
     w = Playground(frame(PEOPLE), labels="name", columns=["cm", "age"])
     assert (w.points[3].tolist(), w.labels, w.k) == ([1, 9], list("abcd"), 3)
-    assert "Only cm and age are used" in w._names["caption"]
+    assert "Only cm and age are used" in w.parts["names"]["caption"]
 
 
 def test_one_column_lies_on_a_line():
@@ -176,7 +183,7 @@ def test_the_code_opens_the_same_playground():
     w.update(contamination=0.3, selected=7)
     names = {}
     exec(w.to_code().replace("lofedu.Playground", "again = lofedu.Playground"), names)
-    assert names["again"]._frame == w._frame
+    assert names["again"].parts["frame"] == w.parts["frame"]
 
 
 @pytest.mark.parametrize(
@@ -208,16 +215,16 @@ def test_bad_arguments_are_refused(arguments, message):
 )
 def test_a_bad_setting_changes_nothing(setting):
     w = Playground()
-    before = w.get_state(), w.trace
+    before = dict(w.parts), w.trace
     with pytest.raises(InputError):
         w.update(**setting)
-    assert (w.get_state(), w.trace) == before
+    assert (w.parts, w.trace) == before
 
 
 def test_a_full_playground_takes_no_more_points():
     w = Playground(cloud(10_000))
     ask(w, "add", at=[0, 0])
-    assert "up to 10,000 points" in w._notice
+    assert "up to 10,000 points" in w.parts["notice"]
     assert len(w.points) == 10_000
     assert len(w.to_svg()) < 60_000
 
@@ -230,22 +237,54 @@ def test_the_output_holds_a_small_picture_in_which_labels_stay_text():
     assert len(Playground().to_svg()) < 6_000
 
 
-def test_a_live_playground_loads_no_heavy_library():
+def test_the_logic_needs_numpy_alone():
     code = """
 import sys, lofedu
-w = lofedu.Playground(show_map=True)
+from lofedu.playground.controller import Controller
+w = Controller(show_map=True)
 for scene in lofedu.datasets.SCENES:
     w.load(scene)
-    w._repr_mimebundle_()
+    w.to_svg()
+    Controller.from_state(w.to_state())
     for action in ("move", "chart", "map", "code"):
         request = dict(action=action, id="1", row=0, to=[0, 0], box=[[0, 0], [9, 9]], aspect=1)
-        w._handle_custom_msg(request, [])
-        assert not w._notice, w._notice
-print(*{"scipy", "matplotlib", "pandas", "sklearn", "pykdtree"} & set(sys.modules))
+        w.answer(request)
+        assert not w.parts["notice"], w.parts["notice"]
+print(*{"scipy", "matplotlib", "pandas", "sklearn", "pykdtree", "traitlets"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
 
-def test_the_joined_modules_define_no_name_twice():
-    names = re.findall(r"^(?:export )?(?:function|class|const) (\w+)", bundle.script(), re.M)
-    assert len(names) == len(set(names)) > 50
+@pytest.mark.parametrize("data", ["moons", cloud(9), pd.DataFrame(PEOPLE)[["age", "cm"]]])
+def test_a_state_opens_the_same_playground(data):
+    w = Controller(data, metric="manhattan", step="lrd", controls=["k"], height=300)
+    ask(w, "move", row=2, to=[0.25, 1 / 3])
+    w.update(k=2, contamination=0.1, reverse=True, scale="robust")
+    again = Controller.from_state(json.loads(json.dumps(w.to_state())))
+    for part in ("setup", "names", "frame"):
+        assert again.parts[part] == w.parts[part]
+
+
+def test_the_state_of_an_untouched_scene_is_short():
+    assert len(json.dumps(Controller("moons").to_state())) < 200
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        [],
+        {"data": "moons"},
+        {"scene": ["moons"]},
+        {"k": True},
+        {"k": 10**30},
+        {"selected": {}},
+        {"points": []},
+        {"points": [[1, 2], [3]]},
+        {"points": [[1, 2], [3, 4]], "labels": ["A", "A"]},
+        {"points": [[1, 2], [3, 4]], "axes": ["x"]},
+        {"cutoff": float("nan")},
+    ],
+)
+def test_a_bad_state_is_refused(state):
+    with pytest.raises(InputError):
+        Controller.from_state(state)

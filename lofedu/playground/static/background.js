@@ -1,13 +1,9 @@
 // Behind the points: the map of scores for a new point, and the grid.
 
-import { h } from "./dom.js";
-import { bytesOf } from "./state.js";
-import { tidy } from "./viewport.js";
-
-export const GRID_PIXELS = 38;
+const GRID_PIXELS = 38;
 
 // The canvas has one pixel for each cell, and the browser stretches it smoothly over the box.
-export function drawMap(canvas, { state, viewport }) {
+function drawMap(canvas, { state, viewport }) {
   const { box, width, levels } = state.map;
   if (canvas.toggleAttribute("hidden", !state.settings.show_map || !levels)) return;
   const [[left, bottom], [right, top]] = box.map((corner) => viewport.toPixels(corner));
@@ -16,12 +12,13 @@ export function drawMap(canvas, { state, viewport }) {
   if (canvas.levels === levels) return;
   canvas.levels = levels;
   const colors = state.setup.colors.map((hex) => [1, 3, 5].map((at) => +`0x${hex.substr(at, 2)}`));
-  const image = new ImageData(width, levels.byteLength / width);
-  bytesOf(levels).forEach((level, cell) => image.data.set([...colors[level], 255], 4 * cell));
+  const cells = bytesOf(levels);
+  const image = new ImageData(width, cells.length / width);
+  cells.forEach((level, cell) => image.data.set([...colors[level], 255], 4 * cell));
   Object.assign(canvas, { width, height: image.height }).getContext("2d").putImageData(image, 0, 0);
 }
 
-export function grid({ state, viewport, pen: { unit } }) {
+function grid({ state, viewport, pen: { unit } }) {
   const { width, height } = viewport;
   const [xs, ys] = [0, 1].map((axis) => ticks(viewport, axis));
   const lines = [

@@ -1,10 +1,8 @@
 // The selected point's score against k. A click on it chooses that k.
 
-import { h } from "./dom.js";
-
 const CHART = { width: 320, height: 84, left: 34, right: 310, top: 7, bottom: 68 };
 
-export function kChart(app) {
+function kChart(app) {
   const { chart, point, short, settings, lof, shows, setup, levels } = app.state;
   if (!shows("chart") || !point) return null;
   const { width, height, left, right, top, bottom } = CHART;
@@ -36,7 +34,7 @@ export function kChart(app) {
       level(1, "lp-base"),
       level(settings.cutoff, "lp-cutoff"),
       h("polyline", {
-        class: chart.is_stale && "lp-stale",
+        class: app.state.stale.includes("chart") && "lp-stale",
         points: ks.map((k, at) => [x(k), y(scores[at])]).join(" "),
       }),
       h("circle", { cx, cy, r: 4, fill: setup.colors[levels[point.row]] }),

@@ -6,7 +6,7 @@ const MOST_IN_FLIGHT = 3;
 const PATIENCE_MS = 2500;
 const SPACING_MS = 10; // a fast mouse would otherwise exceed the server's limit on messages
 
-export class Connection {
+class Connection {
   isStalled = false;
   #name = Math.random().toString(36).slice(2);
   #count = 0;
@@ -15,8 +15,8 @@ export class Connection {
   #isTooSoon = false;
   #timer;
 
-  constructor(model, onChange) {
-    this.model = model;
+  constructor(send, onChange) {
+    this.send = send;
     this.onChange = onChange;
   }
 
@@ -63,7 +63,7 @@ export class Connection {
       }, SPACING_MS);
       this.#inFlight.push(this.#waiting.shift());
       try {
-        this.model.send(this.#inFlight.at(-1));
+        this.send(this.#inFlight.at(-1));
       } catch {
         this.isStalled = true; // the kernel is gone
       }

@@ -1,13 +1,9 @@
 // The settings above the plot, the tools and legend below it, and the sheets that cover it.
 
-import { button, h, iconButton } from "./dom.js";
-import { HELP } from "./keyboard.js";
-import { DIAMOND } from "./marks.js";
-
 const METRIC_NAMES = { euclidean: "Euclidean", manhattan: "Manhattan", chebyshev: "Chebyshev" };
 const SCALE_NAMES = { "": "None", standard: "Standard", robust: "Robust" };
 
-export function settingsBar(app) {
+function settingsBar(app) {
   const { shows, settings, top_k } = app.state;
   const { k, metric, scale } = settings;
   app.topK = Math.min(Math.max(app.topK ?? 0, top_k), app.state.count - 1); // steady while sliding
@@ -81,7 +77,7 @@ function flagging(app) {
   return field([rule, h("b", {}, value)], control);
 }
 
-export function toolBar(app) {
+function toolBar(app) {
   const { shows, settings, undos, selected } = app.state;
   const toggleMap = () => app.set({ show_map: !settings.show_map });
   const aboutMap = "Color the background by the score that a new point would get";
@@ -113,7 +109,7 @@ export function toolBar(app) {
   ];
 }
 
-export function zoomBar(app) {
+function zoomBar(app) {
   return [
     iconButton("minus", "Zoom out", () => app.zoom(1 / 1.4)),
     iconButton("add", "Zoom in", () => app.zoom(1.4)),
@@ -127,7 +123,7 @@ export function zoomBar(app) {
   ];
 }
 
-export function legend({ setup, flagged, settings, mark_size }) {
+function legend({ setup, flagged, settings, mark_size }) {
   const key = (radius, color, ...shapes) => {
     const [width, viewBox] = [
       `${(2 * radius + 4) / 13}em`,
@@ -147,7 +143,7 @@ export function legend({ setup, flagged, settings, mark_size }) {
   return [h("b", {}, "LOF"), rings, h("span", {}, diamond, flags)];
 }
 
-export function sheet(app) {
+function sheet(app) {
   const close = button("Close", () => app.toggleSheet(app.sheet));
   if (app.sheet === "help") {
     const entries = HELP.filter(([, , control]) => !control || app.state.shows(control));
@@ -164,6 +160,6 @@ export function sheet(app) {
     app.root.querySelector("textarea").select();
     document.execCommand("copy"); // unlike navigator.clipboard, this works without https
   };
-  const code = h("textarea", { readonly: "", "aria-label": "Code", value: app.model.get("_code") });
+  const code = h("textarea", { readonly: "", "aria-label": "Code", value: app.state.code });
   return app.sheet === "code" && [code, h("div", {}, button("Copy", copy), close)];
 }

@@ -2,13 +2,13 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-export function h(tag, attributes = {}, ...children) {
+function h(tag, attributes = {}, ...children) {
   const shown = children.flat(Infinity).filter((child) => child || child === 0);
   return { tag, attributes, children: shown };
 }
 
 // Elements are kept where they can be, so focus, hover and scrolling survive each frame.
-export function patch(parent, ...children) {
+function patch(parent, ...children) {
   const wanted = h("", {}, children).children;
   wanted.forEach((child, at) => {
     let node = parent.childNodes[at];
@@ -44,7 +44,7 @@ function patchElement(element, description) {
   if (value !== undefined && element.value !== String(value)) element.value = value;
 }
 
-export function button(label, onclick, attributes = {}) {
+function button(label, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
@@ -63,7 +63,7 @@ const ICONS = {
   next: "M6 3.5L10.5 8 6 12.5",
 };
 
-export function iconButton(icon, label, onclick, disabled = false) {
+function iconButton(icon, label, onclick, disabled = false) {
   const picture = h("svg", { viewBox: "0 0 16 16" }, h("path", { d: ICONS[icon] }));
   const state = { "aria-disabled": String(disabled), "aria-label": label, title: label };
   return button(picture, disabled ? null : onclick, { class: "lp-icon", ...state });

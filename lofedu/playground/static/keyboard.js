@@ -1,11 +1,8 @@
 // Everything the pointer can do, from the keyboard.
 
-import { STEP_NAMES } from "./panel.js";
-import { tidy } from "./viewport.js";
-
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-export const HELP = [
+const HELP = [
   ["Drag, or arrow keys", "move a point; with Shift, snap to the grid or stride"],
   ["N, P, Esc", "select the next point, the previous one, or none"],
   ["1 to 6", "go to a step", "steps"],
@@ -17,7 +14,7 @@ export const HELP = [
   ["F, 0", "zoom to the selected point, or show all points"],
 ];
 
-export function listenToKeyboard(app) {
+function listenToKeyboard(app) {
   // To a notebook, plain keys are commands: 1 would turn this cell into a heading.
   app.root.onkeydown = (event) => {
     const runsCell = event.key === "Enter" && event.shiftKey;

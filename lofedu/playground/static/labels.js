@@ -1,15 +1,11 @@
 // Names and numbers on the plot. The important ones go first; one that finds no room is left out.
 
-import { Room } from "./room.js";
-import { along, ballRadii, emphasis } from "./shapes.js";
-import { allRows } from "./state.js";
-
 const ALL_NAMED_UP_TO = 16;
 const MOST_FLAGS_NAMED = 8;
 const MOST_VALUES = 12;
 const CROWD = 150; // with more points than this, labels no longer keep clear of every dot
 
-export function drawLabels(picture) {
+function drawLabels(picture) {
   const { pen, state, pixels, hovered } = picture;
   const { balls = [], segments = [], lines = [] } = state.step ?? {};
   const main = [state.selected, hovered].filter((row) => pixels[row]);

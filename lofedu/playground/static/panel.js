@@ -1,8 +1,6 @@
 // Beside the plot: the selected point's score, and one step of the way to it.
 
-import { button, h, iconButton } from "./dom.js";
-
-export const STEP_NAMES = {
+const STEP_NAMES = {
   neighbors: "Neighbors",
   k_distance: "k-dist",
   rd: "RD",
@@ -11,7 +9,7 @@ export const STEP_NAMES = {
   lof: "LOF",
 };
 
-export function stepBar(app) {
+function stepBar(app) {
   const { shows, settings } = app.state;
   const steps = Object.keys(STEP_NAMES);
   const now = steps.indexOf(settings.step);
@@ -31,7 +29,7 @@ export function stepBar(app) {
   );
 }
 
-export function scoreCard(app) {
+function scoreCard(app) {
   const { point, short, flags, levels, setup } = app.state;
   if (!point)
     return h("p", { class: "lp-muted" }, "Select a point to see how its score comes about.");
@@ -54,7 +52,7 @@ export function scoreCard(app) {
   ];
 }
 
-export function stepCard(app) {
+function stepCard(app) {
   const { step, point } = app.state;
   if (!step) return null;
   const [left, ...rights] = step.equation;

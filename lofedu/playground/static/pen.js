@@ -2,7 +2,7 @@
 
 const INKS = ["paper", "ink", "muted", "accent", "overrun", "wrong"];
 
-export class Pen {
+class Pen {
   unit = 1;
 
   constructor(canvas) {
@@ -63,7 +63,7 @@ export class Pen {
   }
 }
 
-export function circlePath([x, y], radius) {
+function circlePath([x, y], radius) {
   const path = new Path2D();
   path.arc(x, y, radius, 0, 2 * Math.PI);
   return path;

@@ -1,16 +1,8 @@
 // The plot, in layers: the map, the grid, one canvas for all that moves, and unseen handles.
 
-import { drawMap, grid } from "./background.js";
-import { h, patch } from "./dom.js";
-import { drawLabels } from "./labels.js";
-import { drawMarks } from "./marks.js";
-import { Pen } from "./pen.js";
-import { drawShapes } from "./shapes.js";
-import { allRows } from "./state.js";
-
 const MOST_HANDLES = 500;
 
-export class Plot {
+class Plot {
   pixels = []; // where each point was last drawn
   #gridded;
 

@@ -1,10 +1,8 @@
 // Mouse, pen and touch: drag a point, pan the background, pinch or Ctrl+scroll to zoom.
 
-import { GRID_PIXELS } from "./background.js";
-
 const CLICK_PIXELS = 3;
 
-export function listenToPointer(app) {
+function listenToPointer(app) {
   const { element } = app.plot;
   const fingers = new Map(); // where each pressed pointer is
   let drag = null;

@@ -11,7 +11,7 @@ const SIDES = [
   [0, 1],
 ];
 
-export class Room {
+class Room {
   #dots;
   #labels = [];
 

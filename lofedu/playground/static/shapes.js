@@ -1,25 +1,23 @@
 // The balls and segments of the current step, where Python says they lie.
 
-import { circlePath } from "./pen.js";
-
 const FADED = 0.2;
 
-export function drawShapes(picture) {
+function drawShapes(picture) {
   picture.state.step?.balls.forEach((ball) => drawBall(picture, ball));
   picture.state.step?.segments.forEach((segment) => drawSegment(picture, segment));
 }
 
-export function ballRadii({ state, viewport }, ball) {
+function ballRadii({ state, viewport }, ball) {
   return viewport.stretch.map((stretch, axis) => ball.radius * state.divisors[axis] * stretch);
 }
 
 // The place a share of the way from a segment's start to its end.
-export function along({ pixels }, { start, end }, share) {
+function along({ pixels }, { start, end }, share) {
   return pixels[start].map((from, axis) => from + share * (pixels[end][axis] - from));
 }
 
 // With one neighbor lit, the shapes of the others fade.
-export function emphasis({ lit }, ...rows) {
+function emphasis({ lit }, ...rows) {
   return { isLit: rows.includes(lit), opacity: lit === null || rows.includes(lit) ? 1 : FADED };
 }
 

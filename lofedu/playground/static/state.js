@@ -1,8 +1,7 @@
 // What to draw: Python's latest frame, with the user's unanswered wishes laid over it.
 
-export function readState(model, pending) {
-  const frame = model.get("_frame");
-  const setup = model.get("_setup");
+function readState(parts, pending) {
+  const { frame, setup } = parts;
   const points = new Float64Array(bytesOf(frame.points).buffer);
   const settings = { ...frame.settings };
   let selected = frame.point?.row ?? null;
@@ -13,9 +12,9 @@ export function readState(model, pending) {
     if ("row" in request) selected = request.row;
   }
   return {
+    ...parts,
     ...frame,
-    ...model.get("_names"),
-    setup,
+    ...parts.names,
     settings,
     metric: frame.settings.metric, // the one that the shapes were measured in
     selected,
@@ -24,22 +23,20 @@ export function readState(model, pending) {
     lof: new Float64Array(bytesOf(frame.lof).buffer),
     levels: bytesOf(frame.levels),
     flags: bytesOf(frame.flags),
-    chart: model.get("_chart"),
-    map: model.get("_map"),
-    undos: model.get("_undos"),
     shows: (control) => setup.controls.includes(control),
   };
 }
 
-export function bytesOf(view) {
-  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength).slice();
+function bytesOf(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
 }
 
-export function allRows(state) {
+function allRows(state) {
   return Array.from({ length: state.count }, (_, row) => row);
 }
 
-export function boxAround(points) {
+function boxAround(points) {
   const columns = [0, 1].map((axis) => points.map((point) => point[axis]));
   return [Math.min, Math.max].map((extreme) => columns.map((column) => extreme(...column)));
 }

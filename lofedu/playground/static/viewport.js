@@ -1,6 +1,6 @@
 // From data to pixels and back. One unit of distance is equally long on both axes.
 
-export class Viewport {
+class Viewport {
   width = 0;
   height = 0;
   divisors = [1, 1]; // from scaling: a unit of distance spans this much of each column
@@ -91,6 +91,6 @@ export class Viewport {
 }
 
 // 0.30000000000000004 becomes 0.3.
-export function tidy(value) {
+function tidy(value) {
   return Number(value.toPrecision(15));
 }

@@ -1,12 +1,10 @@
 // The points: a ring for the score, and a dot, or a diamond if the point is flagged.
 
-import { circlePath, Pen } from "./pen.js";
-
-export const DIAMOND = "M6 0L0 6-6 0 0-6Z";
+const DIAMOND = "M6 0L0 6-6 0 0-6Z";
 const sprites = new Map(); // stamping a picture is many times faster than drawing a ring
 
 // Flagged points and those of the step come last, so that they lie on top.
-export function drawMarks({ pen, state, viewport, pixels, hovered }) {
+function drawMarks({ pen, state, viewport, pixels, hovered }) {
   const { setup, levels, flags, selected } = state;
   const size = state.mark_size * pen.unit * pen.density;
   if (!sprites.has(size)) sprites.set(size, []);

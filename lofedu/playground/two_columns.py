@@ -13,7 +13,7 @@ from lofedu.datasets import SCENES, Scene
 MAX_POINTS = 10_000
 
 
-def as_plane(
+def two_columns(
     data: Any, labels: Any = None, columns: Sequence[Any] | None = None
 ) -> tuple[Table, Table]:
     """The data as a table, and its two chosen columns: by default the first two."""

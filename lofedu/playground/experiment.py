@@ -1,4 +1,4 @@
-"""The points and settings of a Playground. An edit makes a new Board, so undo keeps the old."""
+"""The points and settings of a Playground. An edit makes a new Experiment; undo keeps the old."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from lofedu.lof.points import Point
 from lofedu.lof.traces import Trace, trace
 from lofedu.metrics import as_metric
 from lofedu.playground.palette import UNIT_BALLS
-from lofedu.playground.plane import as_plane, check_size
+from lofedu.playground.two_columns import check_size, two_columns
 from lofedu.scores.verdict import DEFAULT_CUTOFF, Verdict, decide
 
 DEFAULT_K = 5
@@ -26,7 +26,7 @@ FEW_POINTS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
+class Experiment:
     table: Table  # two columns
     source: Table  # the data as it was loaded, with all its columns
     k: int
@@ -36,8 +36,10 @@ class Board:
     contamination: float | None = None
 
     @classmethod
-    def of(cls, data: Any, labels: Any = None, columns: Sequence[Any] | None = None) -> "Board":
-        source, table = as_plane(data, labels, columns)
+    def of(
+        cls, data: Any, labels: Any = None, columns: Sequence[Any] | None = None
+    ) -> "Experiment":
+        source, table = two_columns(data, labels, columns)
         if isinstance(source, Scene):
             return cls(table, source, source.k, source.metric, source.scale)
         return cls(table, source, min(DEFAULT_K, len(table) - 1))
@@ -77,7 +79,7 @@ class Board:
         corners = np.vstack([points, balls])
         return [corners.min(axis=0).tolist(), corners.max(axis=0).tolist()]
 
-    def changed(self, **settings: Any) -> "Board":
+    def changed(self, **settings: Any) -> "Experiment":
         """With other settings. A cutoff replaces the contamination, and the reverse."""
         if "metric" in settings:
             settings["metric"] = _drawable_metric(settings["metric"])
@@ -89,36 +91,36 @@ class Board:
             return self._with_points(settings.pop("points")).changed(**settings)
         return replace(self, **settings)
 
-    def moved(self, row: int, to: Sequence[float]) -> "Board":
+    def moved(self, row: int, to: Sequence[float]) -> "Experiment":
         points = self.points.copy()
         points[row] = to
         return self._with_rows(points, self.table.labels)
 
-    def added(self, at: Sequence[float]) -> "Board":
+    def added(self, at: Sequence[float]) -> "Experiment":
         check_size(len(self.table) + 1)
         labels = (*self.table.labels, _unused_label(self.table.labels))
         return self._with_rows(np.vstack([self.points, at]), labels)
 
-    def deleted(self, row: int) -> "Board":
+    def deleted(self, row: int) -> "Experiment":
         if len(self.table) == 2:
             raise InputError("LOF needs at least two points. Add one before you delete this one.")
         labels = (*self.table.labels[:row], *self.table.labels[row + 1 :])
         return self._with_rows(np.delete(self.points, row, axis=0), labels)
 
-    def _with_rows(self, points: Floats, labels: Sequence[Hashable]) -> "Board":
+    def _with_rows(self, points: Floats, labels: Sequence[Hashable]) -> "Experiment":
         edited = as_table(points)
         eps = np.maximum(edited.eps, self.table.eps)  # the other rows are as rounded as before
         return self._with_table(Table(edited.values, labels, self.table.columns, eps))
 
-    def _with_points(self, points: Any) -> "Board":
+    def _with_points(self, points: Any) -> "Experiment":
         """Rows that bring no labels of their own keep the present ones, if they are as many."""
-        source, table = as_plane(points)
+        source, table = two_columns(points)
         if table.labels != range(len(self.table)):
             return replace(self._with_table(table), source=source)
         columns = self.table.columns if source.columns == range(2) else table.columns
         return self._with_table(replace(table, labels=self.table.labels, columns=columns))
 
-    def _with_table(self, table: Table) -> "Board":
+    def _with_table(self, table: Table) -> "Experiment":
         return replace(self, table=table, k=min(self.k, len(table) - 1))
 
 

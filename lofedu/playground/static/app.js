@@ -1,15 +1,11 @@
 // The Playground on the page. It draws what Python sends and tells Python what the user does.
+// The files of this folder are joined into one module, so they share one scope.
 
-import { kChart } from "./chart.js";
-import { Connection } from "./connection.js";
-import { legend, settingsBar, sheet, toolBar, zoomBar } from "./controls.js";
-import { h, patch } from "./dom.js";
-import { listenToKeyboard } from "./keyboard.js";
-import { scoreCard, stepBar, stepCard } from "./panel.js";
-import { Plot } from "./plot.js";
-import { listenToPointer } from "./pointer.js";
-import { allRows, boxAround, readState } from "./state.js";
-import { Viewport } from "./viewport.js";
+// `parts` is Python's first message, and `send` takes a request to it. Give each later message to
+// `receive` of the result.
+export function mount(element, parts, send) {
+  return new App(element, parts, send);
+}
 
 const ECHO_MS = 30;
 const REST_MS = 90;
@@ -23,45 +19,42 @@ class App {
   sheet = null;
   isDragging = false;
   invites = true; // until the first move
-  #parts = {};
+  #elements = {};
   #state;
   #framing;
   #mappedBox;
   #nextFrame;
   #echoTimer;
   #restTimer;
+  #observers;
 
-  constructor(model, element) {
-    this.model = model;
-    this.connection = new Connection(model, () => this.#echo());
-    patch(element, skeleton(model.get("_setup")));
+  constructor(element, parts, send) {
+    this.parts = { ...parts };
+    this.connection = new Connection(send, () => this.#echo());
+    patch(element, skeleton(parts.setup));
     this.root = element.firstChild;
-    this.plot = new Plot(this.#part("plot"));
+    this.plot = new Plot(this.#element("plot"));
     listenToPointer(this);
     listenToKeyboard(this);
+    this.#observe();
     this.#refresh();
   }
 
   get state() {
-    return (this.#state ??= readState(this.model, this.connection.pending));
+    return (this.#state ??= readState(this.parts, this.connection.pending));
   }
 
-  start() {
-    const onAnswer = () => this.connection.answered(this.model.get("_answered"));
-    this.model.on("change:_answered", onAnswer);
-    for (const name of ["_answered", "_names", "_frame", "_framing", "_notice"]) {
-      this.model.on(`change:${name}`, () => this.#refresh());
-    }
-    const size = new ResizeObserver(() => this.#resize());
-    size.observe(this.plot.element);
-    const theme = new MutationObserver(() => this.#followTheme());
-    theme.observe(document.body, { attributes: true });
-    return () => {
-      [size, theme].forEach((observer) => observer.disconnect());
-      this.connection.close();
-      clearTimeout(this.#restTimer);
-      cancelAnimationFrame(this.#nextFrame);
-    };
+  receive({ answered, ...parts }) {
+    Object.assign(this.parts, parts);
+    if (answered) this.connection.answered(answered);
+    this.#refresh();
+  }
+
+  close() {
+    this.#observers.forEach((observer) => observer.disconnect());
+    this.connection.close();
+    clearTimeout(this.#restTimer);
+    cancelAnimationFrame(this.#nextFrame);
   }
 
   ask(action, details) {
@@ -142,8 +135,19 @@ class App {
     this.#echoTimer ??= setTimeout(() => this.redraw(), ECHO_MS);
   }
 
-  #part(name) {
-    return (this.#parts[name] ??= this.root.querySelector(`.lp-${name}`));
+  #element(name) {
+    return (this.#elements[name] ??= this.root.querySelector(`.lp-${name}`));
+  }
+
+  #observe() {
+    const size = new ResizeObserver(() => this.#resize());
+    size.observe(this.plot.element);
+    const theme = new MutationObserver(() => this.#followTheme());
+    theme.observe(document.documentElement, { attributes: true });
+    theme.observe(document.body, { attributes: true });
+    const scheme = matchMedia("(prefers-color-scheme: dark)");
+    scheme.onchange = () => this.#followTheme();
+    this.#observers = [size, theme, { disconnect: () => (scheme.onchange = null) }];
   }
 
   #resize() {
@@ -175,12 +179,12 @@ class App {
       : this.hovered === null
         ? ""
         : "grab";
-    patch(this.#part("summary"), scoreCard(this));
-    patch(this.#part("step"), stepCard(this));
-    patch(this.#part("chart"), kChart(this));
-    patch(this.#part("legend"), legend(this.state));
+    patch(this.#element("summary"), scoreCard(this));
+    patch(this.#element("step"), stepCard(this));
+    patch(this.#element("chart"), kChart(this));
+    patch(this.#element("legend"), legend(this.state));
     if (!this.isDragging) this.#drawControls();
-    patch(this.#part("notice"), this.connection.isStalled ? STALLED : this.model.get("_notice"));
+    patch(this.#element("notice"), this.connection.isStalled ? STALLED : this.parts.notice);
     const isBusy = String(Boolean(this.isDragging || !this.connection.isIdle || this.#extra()));
     if (this.root.ariaBusy !== isBusy) this.root.ariaBusy = isBusy;
     clearTimeout(this.#restTimer);
@@ -188,12 +192,12 @@ class App {
   }
 
   #drawControls() {
-    patch(this.#part("settings"), settingsBar(this));
-    patch(this.#part("lesson"), this.state.caption);
-    patch(this.#part("steps"), stepBar(this));
-    patch(this.#part("zoom"), zoomBar(this));
-    patch(this.#part("tools"), toolBar(this));
-    patch(this.#part("sheet"), sheet(this));
+    patch(this.#element("settings"), settingsBar(this));
+    patch(this.#element("lesson"), this.state.caption);
+    patch(this.#element("steps"), stepBar(this));
+    patch(this.#element("zoom"), zoomBar(this));
+    patch(this.#element("tools"), toolBar(this));
+    patch(this.#element("sheet"), sheet(this));
   }
 
   // Scaling changes with every move. The axes follow it only after the drag.
@@ -201,7 +205,7 @@ class App {
     const { divisors, selected, at } = this.state;
     const isRescaled = !this.isDragging && this.viewport.rescale(divisors);
     if (isRescaled && selected !== null) this.viewport.reveal(at(selected));
-    const { box, count } = this.model.get("_framing");
+    const { box, count } = this.parts.framing;
     if (count !== this.#framing) this.viewport.fit(box);
     this.#framing = count;
   }
@@ -216,12 +220,12 @@ class App {
   }
 
   #extra() {
-    const { shows, point, chart, map, settings } = this.state;
+    const { shows, point, stale, settings } = this.state;
     const { box, width, height } = this.viewport;
-    if (settings.show_map && (map.is_stale || String(box) !== this.#mappedBox)) {
+    if (settings.show_map && (stale.includes("map") || String(box) !== this.#mappedBox)) {
       return ["map", { box, aspect: width / height }];
     }
-    return shows("chart") && point && chart.is_stale && ["chart"];
+    return shows("chart") && point && stale.includes("chart") && ["chart"];
   }
 }
 
@@ -254,5 +258,3 @@ function skeleton({ height }) {
     ),
   );
 }
-
-export default { render: ({ model, el }) => new App(model, el).start() };

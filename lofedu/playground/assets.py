@@ -1,0 +1,18 @@
+"""The page's script and style. A widget can load only one of each, so the files are joined."""
+
+from pathlib import Path
+
+STATIC = Path(__file__).with_name("static")
+
+
+def script() -> str:
+    """One ES module. Its files share one scope, and it exports `mount` and the widget's hooks."""
+    return _joined("*.js")
+
+
+def style() -> str:
+    return _joined("*.css")
+
+
+def _joined(pattern: str) -> str:
+    return "\n".join(path.read_text("utf-8") for path in sorted(STATIC.glob(pattern)))

@@ -1,0 +1,277 @@
+"""The Playground's logic: requests from the page come in, and what to draw goes out.
+
+Both are plain JSON. The page holds named parts, such as "frame" and "chart", and a message
+replaces some of them. The notebook's widget and the web site only carry these messages.
+"""
+
+from collections import deque
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import fields, replace
+from threading import RLock
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from lofedu.data.arrays import Floats
+from lofedu.data.errors import InputError
+from lofedu.lof.traces import Trace
+from lofedu.playground import frames, saving
+from lofedu.playground.experiment import Experiment
+from lofedu.playground.frames import Json
+from lofedu.playground.still import still_picture
+from lofedu.playground.view import DEFAULT_HEIGHT, Layout, View
+
+MOST_UNDOS = 200
+VIEW_SETTINGS = tuple(field.name for field in fields(View))
+SETTINGS = ("points", "k", "metric", "scale", "cutoff", "contamination", *VIEW_SETTINGS)
+LOCK = RLock()  # JupyterLab delivers the page's requests on a thread beside the running cell
+
+
+class Past(NamedTuple):
+    """What undo returns to, and the gesture that left it. One gesture is one step of undo."""
+
+    experiment: Experiment
+    selected: Hashable | None
+    start: tuple[Experiment, View]
+    gesture: str | None
+
+
+class Controller:
+    """Drag points, change k, and watch every value of the calculation move.
+
+    data:     a scene of `lofedu.datasets` or its name, or anything that `lofedu.trace` takes.
+    k:        by default the scene's own, or else 5. So too `metric`, `scale` and `selected`.
+    labels:   as in `lofedu.trace`.
+    columns:  the two columns to use; by default the first two.
+    cutoff, contamination: flag the scores above a cutoff (1.5), or a top share of them.
+    step:     "neighbors", "k_distance", "rd", "lrd", "ratios", "lof", or None for scores only.
+    reverse:  show RD(neighbor, point), the direction that LRD does not use.
+    show_map: color the background by the score that a new point would get.
+    controls: True, False, or some of "scene", "k", "metric", "scale", "cutoff", "map", "edit",
+              "code", "steps", "direction" and "chart". Points can always be dragged.
+    height:   of the plot, in pixels.
+    """
+
+    def __init__(
+        self,
+        data: Any = None,
+        k: int | None = None,
+        labels: Any = None,
+        *,
+        columns: Sequence[Hashable] | None = None,
+        metric: str | None = None,
+        scale: str | None = "scene",
+        cutoff: float | None = None,
+        contamination: float | None = None,
+        selected: Hashable | None = None,
+        step: str | None = "neighbors",
+        reverse: bool = False,
+        show_map: bool = False,
+        controls: bool | Iterable[str] = True,
+        height: int = DEFAULT_HEIGHT,
+    ) -> None:
+        given = {"k": k, "metric": metric, "cutoff": cutoff, "contamination": contamination}
+        settings: Json = {name: value for name, value in given.items() if value is not None}
+        if scale != "scene":
+            settings["scale"] = scale
+        loaded = Experiment.of("two_densities" if data is None else data, labels, columns)
+        experiment = loaded.changed(**settings)
+        view = View(experiment.focus if selected is None else selected, step, reverse, show_map)
+        self._experiment, self._view = self._start = experiment, view
+        self._layout = Layout.of(controls, height)
+        self._history: deque[Past] = deque(maxlen=MOST_UNDOS)
+        self._request: Json | None = None  # the one that is being answered
+        self._news: Json = {}  # the parts that the page has not been sent yet
+        self.parts: Json = {
+            "setup": frames.setup(self._layout),
+            "names": frames.names(experiment),
+            "frame": frames.frame(experiment, view),
+            "framing": {"box": experiment.extent(view.selected), "count": 0},
+            "chart": {},
+            "map": {},
+            "stale": ["chart", "map"],  # the page asks for these when it has time
+            "code": "",
+            "notice": "",
+            "undos": 0,
+        }
+        self._connect()
+
+    @classmethod
+    def from_state(cls, state: Any) -> Self:
+        """The reverse of `to_state`. The state may come from a link, so all of it is checked."""
+        made = cls(**saving.arguments(state))
+        if state.get("selected", "") is None:
+            made.update(selected=None)
+        return made
+
+    @property
+    def trace(self) -> Trace:
+        """The calculation for the points as they lie now."""
+        return self._experiment.trace
+
+    @property
+    def labels(self) -> list[Hashable]:
+        return list(self._experiment.table.labels)
+
+    @property
+    def flagged(self) -> list[Hashable]:
+        """The labels above the cutoff, highest score first."""
+        ranked = np.argsort(-self.trace.lof, kind="stable")
+        is_flagged = self._experiment.verdict.is_flagged
+        return [self.trace.labels[row] for row in ranked if is_flagged[row]]
+
+    def setting(self, name: str) -> Any:
+        return getattr(self._view if name in VIEW_SETTINGS else self._experiment, name)
+
+    def update(self, **settings: Any) -> None:
+        """Change several settings at once, as in `update(k=3, step="rd")`."""
+        if unknown := sorted(settings.keys() - SETTINGS):
+            raise InputError(f"No setting is named {unknown[0]!r}. Use {', '.join(SETTINGS)}.")
+        looks = {name: settings.pop(name) for name in VIEW_SETTINGS if name in settings}
+        with LOCK:
+            experiment = self._experiment.changed(**settings) if settings else self._experiment
+            view, has_new_points = self._view, "points" in settings
+            if has_new_points and view.selected not in (*experiment.table.labels, None):
+                view = replace(view, selected=experiment.focus)
+            is_lost = has_new_points and not _suits(self.parts["framing"]["box"], experiment.points)
+            self._edit(experiment, replace(view, **looks), reframe=is_lost)
+
+    def load(self, data: Any, labels: Any = None, columns: Sequence[Any] | None = None) -> None:
+        """Show another scene or table. `reset` then returns to it."""
+        with LOCK:
+            experiment = Experiment.of(data, labels, columns)
+            self._edit(experiment, replace(self._view, selected=experiment.focus, reverse=False))
+            self._start = self._experiment, self._view
+
+    def undo(self) -> None:
+        """Take back the last change to the points or to how they are scored."""
+        with LOCK:
+            if self._history:
+                past = self._history.pop()
+                self._start = past.start
+                view = replace(self._view, selected=past.selected)
+                self._show(past.experiment, view, frames.frame(past.experiment, view))
+
+    def reset(self) -> None:
+        """Return to the points and settings as they were loaded."""
+        with LOCK:
+            experiment, view = self._start
+            self._edit(experiment, replace(self._view, selected=view.selected), reframe=True)
+
+    def to_state(self) -> Json:
+        """The points and all settings as plain JSON, such as a link can hold."""
+        return saving.state(self._experiment, self._view, self._layout)
+
+    def to_code(self) -> str:
+        """Python code that opens a Playground with these points and settings."""
+        return saving.code(self._experiment, self._view)
+
+    def to_svg(self) -> str:
+        """A still picture of the present state."""
+        return still_picture(self._experiment, self._view)
+
+    def answer(self, request: Json) -> Json:
+        """The parts that a request changes. One that fails is answered too: the page waits."""
+        with LOCK:
+            self._request = request
+            try:
+                self._carry_out(request)
+            except InputError as error:
+                self._tell(notice=str(error))
+            except Exception as error:
+                self._tell(notice=f"Python raised {type(error).__name__}: {error}")
+            finally:
+                self._request = None
+            return self._take_news() | {"answered": request.get("id")}
+
+    def _carry_out(self, request: Json) -> None:
+        experiment, view, labels = self._experiment, self._view, self._experiment.table.labels
+        match request:
+            case {"action": "move", "row": row, "to": to}:
+                self._edit(experiment.moved(row, to), replace(view, selected=labels[row]))
+            case {"action": "add", "at": at}:
+                experiment = experiment.added(at)
+                self._edit(experiment, replace(view, selected=experiment.table.labels[-1]))
+            case {"action": "delete"} if view.selected is not None:
+                point = experiment.trace.point(view.selected)
+                nearest = labels[point.pairs.row[0]]
+                self._edit(experiment.deleted(point.row), replace(view, selected=nearest))
+            case {"action": "select", "row": row}:
+                self.update(selected=None if row is None else labels[row])
+            case {"action": "set", "settings": settings}:
+                self.update(**settings)
+            case {"action": "load", "scene": scene}:
+                self.load(scene)
+            case {"action": "undo"}:
+                self.undo()
+            case {"action": "reset"}:
+                self.reset()
+            case {"action": "code"}:
+                self._tell(code=self.to_code())
+            case {"action": "chart"} if view.selected is not None:
+                self._clear("chart")
+                self._tell(chart=frames.k_chart(experiment, view))
+            case {"action": "map", "box": box, "aspect": aspect}:
+                self._clear("map")
+                self._tell(map=frames.score_map(experiment, box, aspect))
+
+    def _edit(self, experiment: Experiment, view: View, *, reframe: bool = False) -> None:
+        """Show a change that can be undone."""
+        frame = frames.frame(experiment, view)  # a bad setting raises here, before any change
+        gesture = (self._request or {}).get("gesture")
+        goes_on = gesture and self._history and self._history[-1].gesture == gesture
+        if experiment is not self._experiment and not goes_on:
+            bare = replace(self._experiment)  # without its trace, which is large
+            self._history.append(Past(bare, self._view.selected, self._start, gesture))
+        self._show(experiment, view, frame, reframe=reframe)
+
+    def _show(self, new: Experiment, view: View, frame: Json, *, reframe: bool = False) -> None:
+        old, before = self._experiment, {name: self.setting(name) for name in SETTINGS}
+        self._experiment, self._view = new, view
+        stale = set(self.parts["stale"])
+        is_remeasured = (new.table, new.metric, new.scale) != (old.table, old.metric, old.scale)
+        has_new_range = frames.top_k(new) != frames.top_k(old)
+        if is_remeasured or has_new_range or view.selected != before["selected"]:
+            stale.add("chart")
+        if is_remeasured or new.k != old.k:
+            stale.add("map")
+        self._tell(frame=frame, stale=sorted(stale), undos=len(self._history))
+        self._tell(notice=_lowered_k(old, new))
+        if new.table.labels is not old.table.labels or new.table.columns != old.table.columns:
+            self._tell(names=frames.names(new))
+        if reframe or new.source is not old.source or new.scale != old.scale:
+            count = self.parts["framing"]["count"] + 1
+            self._tell(framing={"box": new.extent(view.selected), "count": count})
+        self._announce(before)
+
+    def _clear(self, part: str) -> None:
+        """It is no longer stale, so the page does not ask again and again if making it fails."""
+        self._tell(**{part: {}}, stale=[name for name in self.parts["stale"] if name != part])
+
+    def _tell(self, **parts: Any) -> None:
+        self.parts.update(parts)
+        self._news.update(parts)
+
+    def _take_news(self) -> Json:
+        news, self._news = self._news, {}
+        return news
+
+    def _connect(self) -> None:
+        """The widget opens its line to the page here."""
+
+    def _announce(self, before: Json) -> None:
+        """The widget tells the page and its observers here that the settings have changed."""
+
+
+def _lowered_k(old: Experiment, new: Experiment) -> str:
+    if new.source is old.source and len(new.table) <= old.k:
+        return f"k is lowered from {old.k} to {new.k}: no point has more others to compare with."
+    return ""
+
+
+def _suits(box: list[list[float]], points: Floats) -> bool:
+    """Whether the points lie in the box and are not lost in it."""
+    (low, high), first, last = np.array(box), points.min(axis=0), points.max(axis=0)
+    return bool(
+        (low <= first).all() and (last <= high).all() and any(4 * (last - first) > high - low)
+    )
