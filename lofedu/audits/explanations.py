@@ -15,7 +15,7 @@ from lofedu.scores.verdict import Band, band, is_above
 
 if TYPE_CHECKING:
     from lofedu.audits.results import Audit
-    from lofedu.lesson.steps import Steps
+    from lofedu.lesson.worked import Steps
 
 RESCORED_COLUMNS = 5
 

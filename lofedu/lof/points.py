@@ -11,7 +11,7 @@ from lofedu.data.arrays import Floats
 from lofedu.lof.pairs import Pairs, pairs_of_rows
 
 if TYPE_CHECKING:
-    from lofedu.lesson.steps import Steps
+    from lofedu.lesson.worked import Steps
     from lofedu.lof.traces import Trace
 
 
@@ -85,7 +85,7 @@ class Point:
         expand:    neighbors whose own LRD is worked out too: a label, a list, or True for all.
                    In HTML the others open on a click; False leaves them out.
         """
-        from lofedu.lesson.steps import Steps
+        from lofedu.lesson.worked import Steps
 
         return Steps(self, fractions, expand)
 

@@ -23,6 +23,9 @@ class Quotient(NamedTuple):
     top: str
     bottom: str
 
+    def __str__(self) -> str:
+        return " / ".join(f"({part})" if self.needs_brackets(part) else part for part in self)
+
     @staticmethod
     def needs_brackets(part: str) -> bool:
         """When written on one line."""
@@ -42,13 +45,28 @@ class Marked(NamedTuple):
     text: str
 
 
-Cell = str | tuple[str | Marked, ...]
+class Link(NamedTuple):
+    """Text that leads to `target` in HTML."""
+
+    text: str
+    target: str
+
+
+class Bar(NamedTuple):
+    """Text with a bar beside it in HTML. `share` runs from 0 to 1."""
+
+    text: str
+    share: float
+
+
+Cell = str | Marked | Link | Bar
 
 
 class Grid(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     align: str  # "l" or "r" for each column
+    widths: Sequence[float] = ()  # in centimeters: makes it a ruled form, with room to write
 
 
 class Fold(NamedTuple):

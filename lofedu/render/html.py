@@ -1,20 +1,22 @@
 """A document as HTML that takes its colors from the page, so it suits light and dark themes."""
 
 from collections.abc import Sequence
-from html import escape
 
 from lofedu.render.document import (
+    Bar,
     Block,
     Cell,
     Equation,
     Fold,
     Grid,
     Heading,
+    Link,
     Marked,
     Paragraph,
     Quotient,
     Title,
 )
+from lofedu.render.escape import for_html, for_xml
 
 STYLE = """
 div.lofedu { max-width: 52em; line-height: 1.45; font-variant-numeric: tabular-nums }
@@ -37,6 +39,11 @@ div.lofedu table.grid th { border-bottom-color: #888; font-weight: 600; vertical
 div.lofedu table.grid .r { text-align: right; white-space: nowrap }
 div.lofedu td strong { background: #e69f0045; color: inherit; font-weight: 700; padding: 0 .2em;
   border-radius: .2em }
+div.lofedu td .bar { display: inline-block; height: .7em; margin-right: .5em; background: #0072b2 }
+div.lofedu td .share { display: inline-block; min-width: 2.6em }
+div.lofedu table.form { border-collapse: collapse; margin: .2cm 0; break-inside: avoid }
+div.lofedu table.form :is(th, td) { border: 1px solid #777; height: .7cm; padding: 0;
+  text-align: center }
 div.lofedu details { margin: .25em 0; padding-left: .8em; border-left: 3px solid #8884 }
 div.lofedu summary { cursor: pointer }
 """
@@ -49,11 +56,16 @@ def render(blocks: Sequence[Block]) -> str:
 
 def standalone(blocks: Sequence[Block]) -> str:
     """A whole page, which begins with a Title."""
-    title = "".join(escape(block.text) for block in blocks[:1] if isinstance(block, Title))
+    title = "".join(block.text for block in blocks[:1] if isinstance(block, Title))
+    return page(title, body(blocks), "body { font-family: system-ui, sans-serif; margin: 4vw }")
+
+
+def page(title: str, content: str, style: str) -> str:
+    """A whole page around ready HTML, with STYLE and then its own style."""
     return (
-        f'<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>'
-        f'<body style="font-family: system-ui, sans-serif; margin: 2em">'
-        f"{render(blocks)}</body></html>"
+        '<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{for_xml(title)}</title><style>{STYLE}{style}</style><body>{content}</body></html>\n"
     )
 
 
@@ -68,30 +80,28 @@ def _blocks(blocks: Sequence[Block]) -> str:
 def _block(block: Block) -> str:
     match block:
         case Title(text):
-            return f'<h3 class="title">{_text(text)}</h3>'
+            return f'<h3 class="title">{for_html(text)}</h3>'
         case Heading(text):
-            return f'<h4 class="step">{_text(text)}</h4>'
+            return f'<h4 class="step">{for_html(text)}</h4>'
         case Paragraph(text):
-            return f"<p>{_text(text)}</p>"
+            return f"<p>{for_html(text)}</p>"
         case Equation(left, rights):
             lines = "<span></span>".join(f"<span> = </span><span>{_side(r)}</span>" for r in rights)
-            return f'<p class="equation"><span>{_text(left)}</span>{lines}</p>'
-        case Grid(header, rows, align):
-            lines = "".join(_row("td", row, align) for row in rows)
-            table = f"<thead>{_row('th', header, align)}</thead><tbody>{lines}</tbody>"
-            return f'<div class="scroll"><table class="grid">{table}</table></div>'
+            return f'<p class="equation"><span>{for_html(left)}</span>{lines}</p>'
+        case Grid():
+            return _table(block)
         case Fold(summary, blocks, is_open):
             tag = "<details open>" if is_open else "<details>"
-            return f"{tag}<summary>{_text(summary)}</summary>{_blocks(blocks)}</details>"
+            return f"{tag}<summary>{for_html(summary)}</summary>{_blocks(blocks)}</details>"
 
 
 def _side(side: str | Quotient) -> str:
     if isinstance(side, str):
-        return _text(side)
+        return for_html(side)
     top, bottom = (
-        f"<span>{_flat('(')}{_text(part)}{_flat(')')}</span>"
+        f"<span>{_flat('(')}{for_html(part)}{_flat(')')}</span>"
         if Quotient.needs_brackets(part)
-        else f"<span>{_text(part)}</span>"
+        else f"<span>{for_html(part)}</span>"
         for part in side
     )
     return f'<span class="quotient">{top}{_flat(" / ")}{bottom}</span>'
@@ -102,6 +112,16 @@ def _flat(markup: str) -> str:
     return f'<span class="flat">{markup}</span>'
 
 
+def _table(grid: Grid) -> str:
+    columns = "".join(f'<col style="width:{cm:.2f}cm">' for cm in grid.widths)
+    head = _row("th", grid.header, grid.align)
+    lines = "".join(_row("td", row, grid.align) for row in grid.rows)
+    return (
+        f'<div class="scroll"><table class="{"form" if grid.widths else "grid"}">{columns}'
+        f"<thead>{head}</thead><tbody>{lines}</tbody></table></div>"
+    )
+
+
 def _row(tag: str, cells: Sequence[Cell], align: str) -> str:
     tags = (f'<{tag} class="r">' if side == "r" else f"<{tag}>" for side in align)
     line = "".join(f"{start}{_cell(cell)}</{tag}>" for start, cell in zip(tags, cells, strict=True))
@@ -109,13 +129,12 @@ def _row(tag: str, cells: Sequence[Cell], align: str) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return _text(cell)
-    return "".join(
-        f"<strong>{_text(t.text)}</strong>" if isinstance(t, Marked) else _text(t) for t in cell
-    )
-
-
-def _text(text: str) -> str:
-    """A dollar sign in an element of its own cannot open a formula in a notebook."""
-    return escape(text).replace("$", "<span>$</span>")
+    match cell:
+        case Marked(text):
+            return f"<strong>{for_html(text)}</strong>"
+        case Link(text, target):
+            return f'<a href="{for_xml(target)}">{for_html(text)}</a>'
+        case Bar(text, share):
+            bar = f'<span class="bar" style="width:{7 * share:.2f}em"></span>'
+            return f'{bar}<span class="share">{for_html(text)}</span>'
+    return for_html(cell)

@@ -44,7 +44,7 @@ def _block(block: Block) -> str:
             lines = " \\\\\n".join(f"  &= {_side(right)}" for right in rights)
             return f"\\quad$\\begin{{aligned}}[t]\n{_side(left)}\n{lines}\n\\end{{aligned}}$"
         case Grid():
-            return _grid(block)
+            return _form(block) if block.widths else _grid(block)
         case Fold(summary, blocks, is_open):
             return f"\\subsubsection*{{{for_latex(summary)}}}\n{render(blocks)}" if is_open else ""
 
@@ -62,12 +62,14 @@ def _grid(grid: Grid) -> str:
     return "\n".join([*lines, r"\bottomrule", rf"\end{{{kind}}}\medskip"])
 
 
+def _form(form: Grid) -> str:
+    """It needs the package array."""
+    columns = "".join(rf">{{\centering\arraybackslash}}p{{{cm:.2f}cm}}|" for cm in form.widths)
+    rows = [" & ".join(map(_cell, row)) + r" \\ \hline" for row in (form.header, *form.rows)]
+    start = rf"{{\tabcolsep=0pt \def\arraystretch{{1.6}}\begin{{tabular}}{{|{columns}}}\hline"
+    return "\n".join([r"\nopagebreak", start, *rows, r"\end{tabular}}\smallskip"])
+
+
 def _cell(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return for_latex(cell)
-    return "".join(
-        rf"\underline{{\textbf{{{for_latex(term.text)}}}}}"
-        if isinstance(term, Marked)
-        else for_latex(term)
-        for term in cell
-    )
+    text = for_latex(cell if isinstance(cell, str) else cell.text)
+    return rf"\underline{{\textbf{{{text}}}}}" if isinstance(cell, Marked) else text

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from math import isfinite
 
+from lofedu.scores.verdict import BANDS, DEFAULT_CUTOFF, is_above
+
 LARGEST_DENOMINATOR = 10_000
 
 
@@ -11,6 +13,27 @@ def decimal(value: float, digits: int = 4) -> str:
     if 10**digits - 0.5 <= abs(value) < 1e12:
         return f"{value:.0f}"
     return f"{value:.{digits}g}"
+
+
+def steady(value: float) -> str:
+    """Three significant digits. Trailing zeros stay, so that a moving number keeps its width."""
+    return f"{value:#.3g}" if 0.001 <= value < 99.95 else decimal(value, 3)
+
+
+def score(lof: float, cutoff: float = DEFAULT_CUTOFF, decimals: int = 2) -> str:
+    """A LOF, with more decimals where rounding would move it across the cutoff or a band's edge."""
+    edges = [cutoff, *(band.up_to for band in BANDS)]
+
+    def sides(value: float) -> list[bool]:
+        return [bool(is_above(value, edge)) for edge in edges]
+
+    if 0.1 <= lof < 100:
+        first, write = decimals, lambda digits: f"{lof:.{digits}f}"
+    else:
+        first, write = decimals + 1, lambda digits: decimal(lof, digits)
+    true_sides = sides(lof)
+    forms = map(write, range(first, 17))
+    return next((form for form in forms if sides(float(form)) == true_sides), repr(float(lof)))
 
 
 def as_fraction(value: float) -> Fraction | None:

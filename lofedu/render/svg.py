@@ -1,126 +1,36 @@
-"""Just enough SVG for the report's small charts. Its text is real text, in the browser's fonts."""
+"""SVG markup. An attribute is named as in Python: `stroke_width` for stroke-width, `class_`."""
 
-from dataclasses import dataclass
-from html import escape
-from math import ceil, floor, log10
+from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import ArrayLike
-from wcwidth import wcswidth
-
-from lofedu.data.arrays import Floats
-from lofedu.render.escape import for_terminal
-from lofedu.render.numbers import decimal
-
-LETTER = 6.3  # the width of one, in pixels
-TOP, RIGHT, BOTTOM = 10, 16, 40
+from lofedu.render.escape import for_xml
 
 
-@dataclass(frozen=True)
-class Axis:
-    name: str
-    low: float
-    high: float
-    is_log: bool = False
-    is_whole: bool = False
-
-    @classmethod
-    def around(cls, name: str, values: ArrayLike, *, may_be_log: bool = False) -> "Axis":
-        low, high = float(np.min(values)), float(np.max(values))
-        if may_be_log and high > 8 * low > 0:
-            margin = (high / low) ** 0.07
-            return cls(name, low / margin, high * margin, is_log=True)
-        margin = 0.08 * (high - low) or 0.1 * abs(low) or 1.0
-        return cls(name, low - margin, high + margin)
-
-    def share(self, values: ArrayLike) -> Floats:
-        """0 at the low end, 1 at the high end."""
-        stretch = np.log if self.is_log else np.asarray
-        low, high = stretch([self.low, self.high])
-        return np.atleast_1d((stretch(values) - low) / (high - low))
-
-    def ticks(self) -> dict[float, str]:
-        if self.is_log:
-            powers = range(floor(log10(self.low)), ceil(log10(self.high)) + 1)
-            steps = (1, 2, 5) if self.high < 300 * self.low else (1,)
-            ticks = [
-                step * 10.0**power for power in powers[:: len(powers) // 8 + 1] for step in steps
-            ]
-            names = [f"{tick:,.7g}" for tick in ticks]
-        else:
-            rough = max((self.high - self.low) / 6, 1.0 if self.is_whole else 0.0)
-            unit = 10.0 ** floor(log10(rough))
-            step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
-            ticks = [step * at for at in range(ceil(self.low / step), floor(self.high / step) + 1)]
-            names = [decimal(tick, 12) for tick in ticks]
-        return {t: name for t, name in zip(ticks, names, strict=True) if self.low <= t <= self.high}
+def element(tag: str, *children: str, **attributes: object) -> str:
+    """`children` are ready markup. An attribute that is None is left out."""
+    written = "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{_value(value)}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
+    return f"<{tag}{written}>{''.join(children)}</{tag}>" if children else f"<{tag}{written}/>"
 
 
-class Chart:
-    """Marks are placed in the units of the axes. `kind` is a class in the page's style."""
-
-    def __init__(self, x: Axis, y: Axis, width: int, height: int) -> None:
-        self.x, self.y, self.width, self.height = x, y, width, height
-        self.left = round(30 + LETTER * max(map(len, y.ticks().values()), default=1))
-        self.right, self.bottom = width - RIGHT, height - BOTTOM
-        self._parts = [*self._x_axis(), *self._y_axis()]
-
-    def line(self, x: ArrayLike, y: ArrayLike, kind: str) -> None:
-        self._parts.append(f'<path class="line {kind}" d="M{"L".join(self._places(x, y))}"/>')
-
-    def dots(self, x: ArrayLike, y: ArrayLike, kind: str) -> None:
-        path = "".join(f"M{place}h0" for place in dict.fromkeys(self._places(x, y)))
-        self._parts.append(f'<path class="dots {kind}" d="{path}"/>')
-
-    def label(self, x: float, y: float, text: str, kind: str = "") -> None:
-        """Beside the point, on the side with more room."""
-        across, down = float(self._across(x)[0]), float(self._down(y)[0])
-        is_left = across > (self.left + self.right) / 2
-        across, down = across + (-8 if is_left else 8), max(down - 6, TOP + 6)
-        self._parts.append(
-            _text(across, down, text, "end" if is_left else "start", f"halo {kind}", 22)
-        )
-
-    def svg(self, description: str) -> str:
-        box = f'viewBox="0 0 {self.width} {self.height}"'
-        return (
-            f'<svg {box} role="img" aria-label="{escape(description)}">{"".join(self._parts)}</svg>'
-        )
-
-    def _across(self, x: ArrayLike) -> Floats:
-        return self.left + self.x.share(x) * (self.right - self.left)
-
-    def _down(self, y: ArrayLike) -> Floats:
-        return self.bottom - self.y.share(y) * (self.bottom - TOP)
-
-    def _places(self, x: ArrayLike, y: ArrayLike) -> list[str]:
-        places = zip(self._across(x).tolist(), self._down(y).tolist(), strict=True)
-        return [f"{across:.1f} {down:.1f}" for across, down in places]
-
-    def _x_axis(self) -> list[str]:
-        ticks, room = self.x.ticks(), self.right - self.left
-        crowding = sum(LETTER * len(name) + 10 for name in ticks.values()) / room
-        parts = [f'<path class="axis" d="M{self.left} {TOP}V{self.bottom}H{self.right}"/>']
-        for tick in list(ticks)[:: max(ceil(crowding), 1)]:
-            at = float(self._across(tick)[0])
-            parts.append(f'<path class="axis" d="M{at:.1f} {self.bottom}v4"/>')
-            parts.append(_text(at, self.bottom + 16, ticks[tick], "middle", "tick"))
-        middle = self.left + room / 2
-        return [*parts, _text(middle, self.height - 6, self.x.name, "middle", "", room / LETTER)]
-
-    def _y_axis(self) -> list[str]:
-        parts = []
-        for tick, name in self.y.ticks().items():
-            at = float(self._down(tick)[0])
-            parts.append(f'<path class="rule" d="M{self.left} {at:.1f}H{self.right}"/>')
-            parts.append(_text(self.left - 6, at + 4, name, "end", "tick"))
-        name = _text(-(TOP + self.bottom) / 2, 13, self.y.name, "middle", "", self.bottom / LETTER)
-        return [*parts, f'<g transform="rotate(-90)">{name}</g>']
+def picture(
+    width: int, height: int, description: str, parts: Iterable[str], /, **style: object
+) -> str:
+    """It fills the width that it is given, with (0, 0) at the top left."""
+    frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}"}
+    return element("svg", *parts, **frame, role="img", aria_label=description, **style)
 
 
-def _text(x: float, y: float, text: str, anchor: str, kind: str, letters: float = 99) -> str:
-    shown = for_terminal(text)[: int(letters) + 1]
-    while wcswidth(shown) > letters:
-        shown = shown[:-2] + "…"
-    place = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"'
-    return f'<text {place} class="{kind}">{escape(shown)}</text>'
+def text(content: object, x: float, y: float, **style: object) -> str:
+    return element("text", for_xml(content), x=x, y=y, **style)
+
+
+def line(corners: Iterable[Iterable[float]], *, closed: bool = False, **style: object) -> str:
+    route = "L".join(" ".join(map(_value, corner)) for corner in corners)
+    return element("path", d=f"M{route}{'Z' * closed}", **style)
+
+
+def _value(value: object) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else for_xml(value)

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from unicodedata import combining, east_asian_width
 
 from lofedu.render.document import (
     Block,
@@ -13,10 +12,9 @@ from lofedu.render.document import (
     Heading,
     Marked,
     Paragraph,
-    Quotient,
     Title,
 )
-from lofedu.render.escape import for_terminal
+from lofedu.render.escape import for_terminal, width
 
 WIDTH = 88
 
@@ -35,23 +33,17 @@ def _block(block: Block) -> str:
             return _wrapped(text)
         case Equation(left, rights):
             leads = [f"  {for_terminal(left)} = "]
-            leads += [" " * (_width(leads[0]) - 2) + "= "] * (len(rights) - 1)
-            return "\n".join(map(_wrapped, map(_side, rights), leads))
+            leads += [" " * (width(leads[0]) - 2) + "= "] * (len(rights) - 1)
+            return "\n".join(map(_wrapped, map(str, rights), leads))
         case Grid():
             return _grid(block)
         case Fold(summary, blocks, is_open):
             return textwrap.indent(render([Heading(summary), *blocks]), "    ") if is_open else ""
 
 
-def _side(side: str | Quotient) -> str:
-    if isinstance(side, str):
-        return side
-    return " / ".join(f"({part})" if Quotient.needs_brackets(part) else part for part in side)
-
-
 def _underlined(text: str, sign: str) -> str:
     text = for_terminal(text)
-    return f"{text}\n{sign * min(_width(text), WIDTH)}"
+    return f"{text}\n{sign * min(width(text), WIDTH)}"
 
 
 def _wrapped(text: str, lead: str = "") -> str:
@@ -59,7 +51,7 @@ def _wrapped(text: str, lead: str = "") -> str:
         for_terminal(text),
         WIDTH,
         initial_indent=lead,
-        subsequent_indent=" " * _width(lead),
+        subsequent_indent=" " * width(lead),
         break_long_words=False,
         break_on_hyphens=False,
     )
@@ -73,7 +65,7 @@ def _grid(grid: Grid) -> str:
 
 def _column(cells: Sequence[Cell], align: str) -> list[str]:
     texts = list(map(_cell, cells))
-    widths = list(map(_width, texts))
+    widths = list(map(width, texts))
     widest = max(widths)
     pad = str.ljust if align == "l" else str.rjust
     lines = [pad(text, len(text) + widest - own) for text, own in zip(texts, widths, strict=True)]
@@ -81,13 +73,5 @@ def _column(cells: Sequence[Cell], align: str) -> list[str]:
 
 
 def _cell(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return for_terminal(cell)
-    return for_terminal("".join(f"[{t.text}]" if isinstance(t, Marked) else t for t in cell))
-
-
-def _width(text: str) -> int:
-    """The columns that text takes in a terminal: two for a Korean letter, none for an accent."""
-    if text.isascii():
-        return len(text)
-    return sum(0 if combining(sign) else 1 + (east_asian_width(sign) in "WF") for sign in text)
+    text = for_terminal(cell if isinstance(cell, str) else cell.text)
+    return f"[{text}]" if isinstance(cell, Marked) else text

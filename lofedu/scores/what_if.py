@@ -15,7 +15,7 @@ from lofedu.lof.points import Neighbor, Point
 from lofedu.lof.traces import Trace
 
 if TYPE_CHECKING:
-    from lofedu.lesson.steps import Steps
+    from lofedu.lesson.worked import Steps
 
 
 @dataclass(frozen=True, eq=False)

@@ -148,7 +148,7 @@ def test_the_report_in_a_browser(odd_names, tmp_path):
             "Reviewer",
         ]
         section.get_by_text("The worked steps").click()
-        assert section.get_by_text("5. Local outlier factor").is_visible()
+        assert section.get_by_text("6. Local outlier factor").is_visible()
         section.get_by_text("The worked steps").click()
         sheets = len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter")))
     assert 2 <= sheets - len(odd_names.flagged) <= 3

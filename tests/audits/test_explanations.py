@@ -55,7 +55,7 @@ def test_an_unflagged_row_is_explained_too(wine):
     why = wine.explain("0")
     assert (why.is_flagged, why.changes, len(why.neighbors)) == (False, None, 20)
     assert why.unscaled.lof == pytest.approx(lofedu.trace(WINE).lof[0])
-    assert "LOF(0)" in why.steps().text()
+    assert "LOF(#0)" in why.steps().text()
 
 
 def test_planted_columns_rank_first_in_clusters_of_mixed_density():

@@ -9,6 +9,7 @@ from examples import FOUR_POINTS, problems, trace_of
 from hypothesis import given
 
 import lofedu
+from lofedu.render.numbers import score
 
 EXERCISE = lofedu.trace(FOUR_POINTS, 2, "manhattan")
 AWKWARD = ["<b>x</b>", "$x$ & 50%", "\\input{a}_1^~#", "\x1b[31m", "[1]"]
@@ -21,9 +22,10 @@ def words(steps):
 def test_each_step_has_formula_numbers_and_result():
     steps = words(EXERCISE.point("A").steps())
     assert "|0 − 1| + |0 − 1| = 2" in steps
-    assert "B max([1], [1]) = 1 equal max([2], 1) = 2 k-dist(A)" in steps
-    assert "over N(A) = 1 / ((1 + 2) / 2) = 1 / (3/2) = 2/3 ≈ 0.6667" in steps
-    assert "over N(A) = (3/4 + 1) / 2 = 7/8 = 0.875" in steps
+    assert "RD(A, n) ---------- --------- ---------- ------------- B [1] [1] max(1, 1) = 1" in steps
+    assert "RD(n, A) ---------- --------- ---------- ------------- B [2] 1 max(2, 1) = 2" in steps
+    assert "RD(A, n) = 1 / ((1 + 2) / 2) = 1 / (3/2) = 2/3 ≈ 0.6667" in steps
+    assert "ratios = (3/4 + 1) / 2 = 7/8 = 0.875" in steps
     assert "A is in a denser spot than its neighbors" in steps
 
 
@@ -38,7 +40,7 @@ def test_fractions_are_chosen_only_where_they_are_true():
 def test_a_neighbors_lrd_opens():
     point = EXERCISE.point("D")
     assert "LRD(C) =" not in words(point.steps(expand="A"))
-    assert "LRD(A) = 1 / mean of RD(A, neighbor)" in words(point.steps(expand="A"))
+    assert "LRD(A) = 1 / mean of RD(A, n)" in words(point.steps(expand="A"))
     assert point.steps().html().count("<details>") == 2
     assert point.steps(expand=True).html().count("<details open>") == 2
     assert "<details" not in point.steps(expand=False).html()
@@ -47,9 +49,9 @@ def test_a_neighbors_lrd_opens():
 def test_ties_and_piles_are_explained_only_where_they_occur():
     t = lofedu.trace([0, 0, 0, 0, 1, 2, 3, 4, 20], 3)
     assert "gap · √(k / m) = 1 · √(3 / 4) = 0.866" in words(t.point(0).steps())
-    assert "tie at distance 1" in words(t.point(4).steps())
+    assert "tie at distance 1, so #4 has 5 neighbors and not 3" in words(t.point(4).steps())
     assert "would be infinite" in words(t.point(4).steps())
-    assert not {"tie", "pile"} & set(words(t.point(8).steps()).split())
+    assert not any(word in words(t.point(8).steps()) for word in ("a tie", "pile"))
 
 
 def test_a_tall_pile_and_a_long_table_stay_short():
@@ -66,7 +68,7 @@ def test_any_point_ends_with_its_score(problem):
     for point in (t.point(0), t.score_new(t.data[:1]).point(0)):
         steps = point.steps(expand=True, fractions=False)
         for form in (steps.text(), steps.html(), steps.latex()):
-            assert lofedu.render.numbers.decimal(point.lof) in form.rpartition("5. Local")[2]
+            assert score(point.lof, decimals=3) in form.rpartition("6. Local")[2]
 
 
 def test_labels_stay_text():

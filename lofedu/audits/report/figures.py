@@ -6,7 +6,7 @@ import numpy as np
 
 from lofedu.audits import Audit, Explanation
 from lofedu.audits.report import explanation, phrases
-from lofedu.render.svg import Axis, Chart
+from lofedu.render.chart import Axis, Chart
 
 WIDE, SMALL = (720, 220), (350, 230)
 MOST_DOTS = 500

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lofedu.lesson.exercises import Exercise
-from lofedu.lesson.steps.board import Board
+from lofedu.lesson.notation import FRACTIONS
 from lofedu.lof.points import Point
 from lofedu.lof.traces import Trace
 from lofedu.metrics import length
@@ -18,19 +18,11 @@ DISTANCES = {
 }
 
 
-class Form(NamedTuple):
-    """A ruled table with room to write. The first column holds given names."""
-
-    header: list[str]
-    rows: list[list[str]]
-    widths: list[float]  # in centimeters
-
-
 class Sheet(NamedTuple):
     top: list[Block]
     points: Trace  # plotted on squared paper, beside the first task
-    beside_plot: list[Block | Form]
-    rest: list[Block | Form]
+    beside_plot: list[Block]
+    rest: list[Block]
 
 
 def questions(exercise: Exercise) -> Sheet:
@@ -45,7 +37,7 @@ def answers(exercise: Exercise) -> Sheet:
     focus = exercise.focus
     _, *steps = focus.steps(expand=False).blocks
     closing: list[Block] = [
-        Paragraph(f"LOF({focus.label}) = {Board(focus, fractions=True).result(focus.lof)}"),
+        Paragraph(f"LOF({focus.label}) = {FRACTIONS.result(focus.lof)}"),
         Title(f"Variant {exercise.variant}, step by step"),
         *steps,
     ]
@@ -106,21 +98,23 @@ def _sheet(
     )
 
 
-def _emptied(form: Form) -> Form:
-    kept = [[row[0], *(cell * (cell == "·") for cell in row[1:])] for row in form.rows]
+def _emptied(form: Grid) -> Grid:
+    kept = [[row[0], *("·" if cell == "·" else "" for cell in row[1:])] for row in form.rows]
     return form._replace(rows=kept)
 
 
-def _distances(t: Trace) -> Form:
+def _distances(t: Trace) -> Grid:
     names, distances = list(map(str, t.labels)), length(t.data[:, None] - t.data, t.metric.p)
     rows = [
         [name, *(decimal(distances[a, b], 3) if b > a else "·" for b in range(1, len(t)))]
         for a, name in enumerate(names[:-1])
     ]
-    return Form(["", *names[1:]], rows, [0.6] + [min(1.5, 9.5 / (len(t) - 1))] * (len(t) - 1))
+    return Grid(
+        ["", *names[1:]], rows, "l" * len(t), [0.6] + [min(1.5, 9.5 / (len(t) - 1))] * (len(t) - 1)
+    )
 
 
-def _densities(t: Trace) -> Form:
+def _densities(t: Trace) -> Grid:
     rows = [
         [
             str(p.label),
@@ -132,17 +126,17 @@ def _densities(t: Trace) -> Form:
         for p in map(t.point, t.labels)
     ]
     header = ["P", "k-dist(P)", "N(P)", "RD(P, Q) for each Q in N(P)", "LRD(P)"]
-    return Form(header, rows, [0.8, 2.2, 3.8, 7.2, 3])
+    return Grid(header, rows, "lllll", [0.8, 2.2, 3.8, 7.2, 3])
 
 
-def _ratios(focus: Point) -> Form:
+def _ratios(focus: Point) -> Grid:
     a = focus.label
     rows = [
         [str(n.label), *map(fraction, (n.rd, n.rd_reverse, n.lrd, n.ratio))]
         for n in focus.neighbors
     ]
     header = ["neighbor Q", f"RD({a}, Q)", f"RD(Q, {a})", "LRD(Q)", f"ratio LRD(Q) / LRD({a})"]
-    return Form(header, rows, [2.6, 3, 3, 3, 5.4])
+    return Grid(header, rows, "lllll", [2.6, 3, 3, 3, 5.4])
 
 
 def side_of(points: Trace) -> int:

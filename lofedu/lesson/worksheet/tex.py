@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from lofedu.lesson.worksheet.content import Form, Sheet, side_of
+from lofedu.lesson.worksheet.content import Sheet, side_of
 from lofedu.lof.traces import Trace
 from lofedu.render import latex
 from lofedu.render.document import Block, Title
-from lofedu.render.escape import for_latex
 
 PREAMBLE = latex.PREAMBLE + "\\usepackage{array,color}\n\\pagestyle{empty}\n"
 PLOT_CENTIMETERS = 6
@@ -26,21 +25,8 @@ def _box(centimeters: float, content: str) -> str:
     return f"\\begin{{minipage}}{{{centimeters}cm}}\n{content}\n\\end{{minipage}}"
 
 
-def _parts(parts: Sequence[Block | Form]) -> str:
-    return "\n\n".join(map(_part, parts))
-
-
-def _part(part: Block | Form) -> str:
-    if isinstance(part, Form):
-        return _form(part)
-    return r"\clearpage" * isinstance(part, Title) + latex.render([part])
-
-
-def _form(form: Form) -> str:
-    columns = "".join(rf">{{\centering\arraybackslash}}p{{{cm:.2f}cm}}|" for cm in form.widths)
-    rows = [" & ".join(map(for_latex, row)) + r" \\ \hline" for row in (form.header, *form.rows)]
-    start = rf"{{\tabcolsep=0pt \def\arraystretch{{1.6}}\begin{{tabular}}{{|{columns}}}\hline"
-    return "\n".join([r"\nopagebreak", start, *rows, r"\end{tabular}}\smallskip"])
+def _parts(parts: Sequence[Block]) -> str:
+    return "\n\n".join(r"\clearpage" * isinstance(p, Title) + latex.render([p]) for p in parts)
 
 
 def _plot(points: Trace) -> str:

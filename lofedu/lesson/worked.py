@@ -1,0 +1,103 @@
+"""The six steps of one point as a document, as a teacher would write them on the board."""
+
+from collections.abc import Hashable
+from functools import cached_property
+
+from lofedu.data.errors import InputError, some_of
+from lofedu.lesson import arithmetic, overview
+from lofedu.lesson.notation import DECIMALS, FRACTIONS, suits_fractions
+from lofedu.lesson.steps import Lesson, Step
+from lofedu.lof.points import Point
+from lofedu.render import html, latex, text
+from lofedu.render.document import Block, Fold, Heading, Paragraph, Title
+
+MOST_FOLDS = 30
+
+
+class Steps:
+    """Shows itself in a terminal and a notebook. `text`, `html` and `latex` give the source."""
+
+    def __init__(self, point: Point, fractions: bool | None = None, expand: object = None) -> None:
+        in_fractions = suits_fractions(point) if fractions is None else fractions
+        self._lesson = Lesson(point, FRACTIONS if in_fractions else DECIMALS)
+        self._folds = self._choose_folds(expand)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        lesson = self._lesson
+        rd, reverse, ratios = lesson.rd(), lesson.reversed_rd(), lesson.ratios()
+        return [
+            Title(f"LOF({lesson.A}), step by step"),
+            Paragraph(self._facts()),
+            *_section(lesson.neighbors(), *arithmetic.distances(lesson)),
+            *_section(lesson.k_distance()),
+            *_section(rd, rd.table()),
+            Paragraph(f"The marked value wins each max. {reverse.title}:"),
+            reverse.equation,
+            reverse.table(),
+            Paragraph(reverse.sentence),
+            *_section(lesson.lrd()),
+            *_section(ratios, ratios.table()),
+            *(self._fold(label, is_open) for label, is_open in self._folds.items()),
+            *_section(lesson.lof()),
+        ]
+
+    def text(self) -> str:
+        return text.render(self.blocks)
+
+    def html(self) -> str:
+        return html.render(self.blocks)
+
+    def latex(self, *, standalone: bool = False) -> str:
+        """A part to paste into a document or, if `standalone`, a whole one."""
+        return latex.standalone(self.blocks) if standalone else latex.render(self.blocks)
+
+    __repr__, _repr_html_, _repr_latex_ = text, html, latex
+
+    def _facts(self) -> str:
+        trace = self._lesson.point.trace
+        facts = [overview.settings(trace)]
+        if trace.scored_against is not None:
+            facts.append("The point is new, so only the traced rows can be its neighbors.")
+        if self._lesson.notation is DECIMALS:
+            facts.append("Numbers are rounded for display only.")
+        return " ".join(facts)
+
+    def _choose_folds(self, expand: object) -> dict[Hashable, bool]:
+        """The neighbors whose own LRD is worked out, and whether each starts open."""
+        if expand is False:
+            return {}
+        listed = [n.neighbor.label for n in self._lesson.listed]
+        if expand is True:
+            return dict.fromkeys(listed, True)
+        folds = dict.fromkeys(listed[:MOST_FOLDS], False)
+        if expand is None:
+            return folds
+        neighbors = [neighbor.label for neighbor in self._lesson.point.neighbors]
+        is_several = isinstance(expand, list | tuple | set) and expand not in neighbors
+        for label in expand if is_several else [expand]:  # type: ignore[attr-defined]
+            if label not in neighbors:
+                raise InputError(
+                    f"{label!r} is no neighbor of {self._lesson.point.label!r}. "
+                    f"Expand one of {some_of(neighbors)}."
+                )
+            folds[label] = True
+        return folds
+
+    def _fold(self, label: Hashable, is_open: bool) -> Fold:
+        """Steps 1 to 4 in short, for a neighbor."""
+        lesson = Lesson(self._lesson.point.trace.reference.point(label), self._lesson.notation)
+        blocks: list[Block] = []
+        for step in (lesson.neighbors(), lesson.k_distance()):
+            blocks += [*map(Paragraph, step.notes), step.equation]
+        blocks += [lesson.rd().table(), lesson.lrd().equation]
+        summary = f"Where LRD({lesson.A}) = {lesson.number(lesson.point.lrd)} comes from"
+        return Fold(summary, blocks, is_open)
+
+
+def _section(step: Step, *tables: Block) -> list[Block]:
+    opening: list[Block] = [Heading(step.heading), Paragraph(step.sentence)]
+    notes = list(map(Paragraph, step.notes))
+    if step.name == "k_distance":  # its notes explain the letters of the pile rule
+        return [*opening, *notes, step.equation]
+    return [*opening, step.equation, *tables, *notes]

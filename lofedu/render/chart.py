@@ -1,0 +1,122 @@
+"""Small SVG charts with two axes. Their text is real text, in the browser's fonts."""
+
+from dataclasses import dataclass
+from math import ceil, floor, log10
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lofedu.data.arrays import Floats
+from lofedu.render import svg
+from lofedu.render.escape import shortened
+from lofedu.render.numbers import decimal
+
+LETTER = 6.3  # the width of one, in pixels
+TOP, RIGHT, BOTTOM = 10, 16, 40
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    low: float
+    high: float
+    is_log: bool = False
+    is_whole: bool = False
+
+    @classmethod
+    def around(cls, name: str, values: ArrayLike, *, may_be_log: bool = False) -> "Axis":
+        low, high = float(np.min(values)), float(np.max(values))
+        if may_be_log and high > 8 * low > 0:
+            margin = (high / low) ** 0.07
+            return cls(name, low / margin, high * margin, is_log=True)
+        margin = 0.08 * (high - low) or 0.1 * abs(low) or 1.0
+        return cls(name, low - margin, high + margin)
+
+    def share(self, values: ArrayLike) -> Floats:
+        """0 at the low end, 1 at the high end."""
+        stretch = np.log if self.is_log else np.asarray
+        low, high = stretch([self.low, self.high])
+        return np.atleast_1d((stretch(values) - low) / (high - low))
+
+    def ticks(self) -> dict[float, str]:
+        if self.is_log:
+            powers = range(floor(log10(self.low)), ceil(log10(self.high)) + 1)
+            steps = (1, 2, 5) if self.high < 300 * self.low else (1,)
+            ticks = [
+                step * 10.0**power for power in powers[:: len(powers) // 8 + 1] for step in steps
+            ]
+            names = [f"{tick:,.7g}" for tick in ticks]
+        else:
+            rough = max((self.high - self.low) / 6, 1.0 if self.is_whole else 0.0)
+            unit = 10.0 ** floor(log10(rough))
+            step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
+            ticks = [step * at for at in range(ceil(self.low / step), floor(self.high / step) + 1)]
+            names = [decimal(tick, 12) for tick in ticks]
+        return {t: name for t, name in zip(ticks, names, strict=True) if self.low <= t <= self.high}
+
+
+class Chart:
+    """Marks are placed in the units of the axes. `kind` is a class in the page's style."""
+
+    def __init__(self, x: Axis, y: Axis, width: int, height: int) -> None:
+        self.x, self.y, self.width, self.height = x, y, width, height
+        self.left = round(30 + LETTER * max(map(len, y.ticks().values()), default=1))
+        self.right, self.bottom = width - RIGHT, height - BOTTOM
+        self._parts = [*self._x_axis(), *self._y_axis()]
+
+    def line(self, x: ArrayLike, y: ArrayLike, kind: str) -> None:
+        self._parts.append(_path(f"M{'L'.join(self._places(x, y))}", f"line {kind}"))
+
+    def dots(self, x: ArrayLike, y: ArrayLike, kind: str) -> None:
+        path = "".join(f"M{place}h0" for place in dict.fromkeys(self._places(x, y)))
+        self._parts.append(_path(path, f"dots {kind}"))
+
+    def label(self, x: float, y: float, text: str, kind: str = "") -> None:
+        """Beside the point, on the side with more room."""
+        across, down = float(self._across(x)[0]), float(self._down(y)[0])
+        is_left = across > (self.left + self.right) / 2
+        across, down = across + (-8 if is_left else 8), max(down - 6, TOP + 6)
+        self._parts.append(
+            _text(across, down, text, "end" if is_left else "start", f"halo {kind}", 22)
+        )
+
+    def svg(self, description: str) -> str:
+        return svg.picture(self.width, self.height, description, self._parts)
+
+    def _across(self, x: ArrayLike) -> Floats:
+        return self.left + self.x.share(x) * (self.right - self.left)
+
+    def _down(self, y: ArrayLike) -> Floats:
+        return self.bottom - self.y.share(y) * (self.bottom - TOP)
+
+    def _places(self, x: ArrayLike, y: ArrayLike) -> list[str]:
+        places = zip(self._across(x).tolist(), self._down(y).tolist(), strict=True)
+        return [f"{across:.1f} {down:.1f}" for across, down in places]
+
+    def _x_axis(self) -> list[str]:
+        ticks, room = self.x.ticks(), self.right - self.left
+        crowding = sum(LETTER * len(name) + 10 for name in ticks.values()) / room
+        parts = [_path(f"M{self.left} {TOP}V{self.bottom}H{self.right}", "axis")]
+        for tick in list(ticks)[:: max(ceil(crowding), 1)]:
+            at = float(self._across(tick)[0])
+            parts.append(_path(f"M{at:.1f} {self.bottom}v4", "axis"))
+            parts.append(_text(at, self.bottom + 16, ticks[tick], "middle", "tick"))
+        middle = self.left + room / 2
+        return [*parts, _text(middle, self.height - 6, self.x.name, "middle", "", room / LETTER)]
+
+    def _y_axis(self) -> list[str]:
+        parts = []
+        for tick, name in self.y.ticks().items():
+            at = float(self._down(tick)[0])
+            parts.append(_path(f"M{self.left} {at:.1f}H{self.right}", "rule"))
+            parts.append(_text(self.left - 6, at + 4, name, "end", "tick"))
+        name = _text(-(TOP + self.bottom) / 2, 13, self.y.name, "middle", "", self.bottom / LETTER)
+        return [*parts, svg.element("g", name, transform="rotate(-90)")]
+
+
+def _text(x: float, y: float, text: str, anchor: str, kind: str, letters: float = 99) -> str:
+    return svg.text(shortened(text, int(letters)), x, y, text_anchor=anchor, class_=kind)
+
+
+def _path(route: str, kind: str) -> str:
+    return svg.element("path", class_=kind, d=route)
