@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from lofedu.render.palette import DARK, LIGHT
+
 STATIC = Path(__file__).with_name("static")
 
 
@@ -11,7 +13,8 @@ def script() -> str:
 
 
 def style() -> str:
-    return _joined("*.css")
+    themes = f".lofedu-playground {{ {LIGHT.css()} &.lp-dark {{ {DARK.css()} }} }}\n"
+    return themes + _joined("*.css")
 
 
 def _joined(pattern: str) -> str:

@@ -237,7 +237,11 @@ class Controller:
             stale.add("map")
         self._tell(frame=frame, stale=sorted(stale), undos=len(self._history))
         self._tell(notice=_lowered_k(old, new))
-        if new.table.labels is not old.table.labels or new.table.columns != old.table.columns:
+        if (
+            new.table.labels is not old.table.labels
+            or new.table.columns != old.table.columns
+            or new.metric != old.metric
+        ):
             self._tell(names=frames.names(new))
         if reframe or new.source is not old.source or new.scale != old.scale:
             count = self.parts["framing"]["count"] + 1

@@ -16,8 +16,7 @@ from lofedu.data.table import Table
 from lofedu.datasets import Scene
 from lofedu.lof.points import Point
 from lofedu.lof.traces import Trace, trace
-from lofedu.metrics import as_metric
-from lofedu.playground.palette import UNIT_BALLS
+from lofedu.metrics import POWERS, as_metric
 from lofedu.playground.two_columns import check_size, two_columns
 from lofedu.scores.verdict import DEFAULT_CUTOFF, Verdict, decide
 
@@ -131,9 +130,9 @@ def box_around(point: Point, times: float = 1) -> Floats:
 
 def _drawable_metric(metric: Any) -> str:
     name = as_metric(metric).name
-    if name not in UNIT_BALLS:
+    if name not in POWERS:
         raise InputError(
-            f"The Playground cannot draw the metric {metric!r}. Use {', '.join(UNIT_BALLS)}; "
+            f"The Playground cannot draw the metric {metric!r}. Use {', '.join(POWERS)}; "
             "lofedu.trace takes the others."
         )
     return name

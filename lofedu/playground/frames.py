@@ -1,18 +1,19 @@
 """What the page is sent. Arrays travel as base64 text, which is quicker than lists of numbers."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from lofedu.datasets import SCENES
+from lofedu.lesson.notation import Notation, name_of
+from lofedu.lesson.steps import TOPICS, Lesson, Step
 from lofedu.lof.points import Point
-from lofedu.playground import palette
 from lofedu.playground.experiment import Experiment, box_around
-from lofedu.playground.steps import REVERSE_STEPS, STEPS, name, number
 from lofedu.playground.view import Layout, View
-from lofedu.render.numbers import decimal
+from lofedu.render import numbers, palette
 from lofedu.scores.sweeps import sweep
 from lofedu.scores.verdict import band
 
@@ -21,6 +22,7 @@ USUAL_TOP_K = 60
 MOST_MAP_CELLS = 6_000
 MOST_MAP_PAIRS = 200_000
 LEGEND = (1, 1.5, 3)
+RINGS = (7.5 * palette.SCORES**0.9).round(1).tolist()  # the radius of each level, in pixels
 
 
 def setup(layout: Layout) -> Json:
@@ -29,10 +31,10 @@ def setup(layout: Layout) -> Json:
         "controls": layout.controls,
         "height": layout.height,
         "scenes": {key: make().title for key, make in SCENES.items() if "scene" in layout.controls},
-        "colors": palette.COLORS,
-        "rings": palette.RINGS,
+        "colors": palette.SCORE_COLORS,
+        "rings": RINGS,
         "legend": [(score, int(palette.level(score))) for score in LEGEND],
-        "unit_balls": palette.UNIT_BALLS,
+        "steps": {name: topic.short for name, topic in TOPICS.items()},
     }
 
 
@@ -44,7 +46,9 @@ def names(experiment: Experiment) -> Json:
         "axes": axes(experiment),
         "title": experiment.scene.title if experiment.scene else None,
         "caption": caption(experiment),
-        "mark_size": palette.mark_size(len(experiment.table)),
+        "ring_size": ring_size(len(experiment.table)),
+        "ball": experiment.trace.metric.ball(np.zeros(2), 1, np.eye(2)).round(4).tolist(),
+        "route": experiment.trace.metric.route(np.zeros(2), np.ones(2)).tolist(),
     }
 
 
@@ -67,7 +71,7 @@ def frame(experiment: Experiment, view: View) -> Json:
     """What changes with every move."""
     trace, verdict = experiment.trace, experiment.verdict
     point = None if view.selected is None else trace.point(view.selected)
-    steps = REVERSE_STEPS if view.reverse else STEPS
+    step = step_of(experiment, view)
     return {
         "points": _packed(trace.data, "<f8"),
         "lof": _packed(trace.lof, "<f8"),
@@ -76,8 +80,8 @@ def frame(experiment: Experiment, view: View) -> Json:
         "flagged": int(verdict.is_flagged.sum()),
         "divisors": trace.divisors.tolist(),
         "top_k": top_k(experiment),
-        "point": point and _summary(point),
-        "step": steps[view.step](point) if point and view.step else None,
+        "point": point and _summary(point, verdict.cutoff),
+        "step": step and _laid_out(step),
         "settings": {
             "k": trace.k,
             "metric": experiment.metric,
@@ -91,13 +95,42 @@ def frame(experiment: Experiment, view: View) -> Json:
     }
 
 
-def _summary(point: Point) -> Json:
+def step_of(experiment: Experiment, view: View) -> Step | None:
+    if view.selected is None or view.step is None:
+        return None
+    score = partial(numbers.score, cutoff=experiment.verdict.cutoff, decimals=3)
+    notation = Notation(numbers.steady, score, name, most_lines=50, most_terms=5)
+    lesson = Lesson(experiment.trace.point(view.selected), notation)
+    return lesson.step(view.step, reverse=view.reverse)
+
+
+def _laid_out(step: Step) -> Json:
+    return step._asdict() | {
+        "title": step.heading,
+        "equation": [step.equation.left, *map(str, step.equation.rights)],
+        **{
+            part: [row._asdict() for row in getattr(step, part)]
+            for part in ("lines", "balls", "segments")
+        },
+    }
+
+
+def name(label: Hashable) -> str:
+    text = name_of(label)
+    return text if len(text) <= 14 else f"{text[:6]}…{text[-7:]}"
+
+
+def ring_size(points: int) -> float:
+    """Rings shrink as the plot fills up."""
+    return float(np.clip((80 / points) ** 0.35, 0.3, 1))
+
+
+def _summary(point: Point, cutoff: float) -> Json:
     return {
         "row": point.row,
-        "position": "({}, {})".format(*(decimal(x, 6) for x in point.coordinates)),
-        "lof": f"{point.lof:.3f}" if point.lof < 100 else number(point.lof),
+        "position": "({}, {})".format(*(numbers.decimal(x, 6) for x in point.coordinates)),
+        "lof": numbers.score(point.lof, cutoff, decimals=3),
         "meaning": band(point.lof).meaning,
-        "neighbors": len(point.pairs.row),
         "surroundings": box_around(point, 1.3).tolist(),
     }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from lofedu.data.errors import InputError
-from lofedu.playground.steps import STEPS
+from lofedu.lesson.steps import TOPICS
 
 DEFAULT_HEIGHT = 480
 CONTROLS = (
@@ -21,8 +21,8 @@ class View:
     show_map: bool
 
     def __post_init__(self) -> None:
-        if self.step not in (*STEPS, None):
-            raise InputError(f"Unknown step {self.step!r}. Use {', '.join(STEPS)} or None.")
+        if self.step not in (*TOPICS, None):
+            raise InputError(f"Unknown step {self.step!r}. Use {', '.join(TOPICS)} or None.")
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lofedu
 from lofedu import InputError, Playground, datasets
-from lofedu.playground import palette
+from lofedu.lesson.steps import TOPICS
 from lofedu.playground.controller import Controller
-from lofedu.playground.steps import STEPS
+from lofedu.render import palette
 
 PEOPLE = {"name": list("abcd"), "town": list("xxyy"), "age": [1, 2, 4, 9], "cm": [5.0, 6, 5, 1]}
 
@@ -41,7 +41,7 @@ def test_every_scene_shows_every_step_with_the_scores_of_trace(name):
     scene, w = datasets.SCENES[name](), Playground(name)
     expected = lofedu.trace(scene.points[:, :2], scene.k, scene.metric, scene.scale)
     assert_array_equal(np.frombuffer(b64decode(w.parts["frame"]["lof"])), expected.lof)
-    for step in STEPS:
+    for step in TOPICS:
         for reverse in (False, True):
             w.update(step=step, reverse=reverse)
             assert len(cells(w)) == len(w.trace.point(scene.focus).neighbors)
@@ -52,7 +52,7 @@ def test_the_steps_hold_the_values_worked_by_hand():
     w = Playground("four_points", selected="B", step="rd")
     assert cells(w) == [["A", "2.00", "1.00", "2.00"], ["C", "2.00", "1.00", "2.00"]]
     assert [s["stretch"] for s in w.parts["frame"]["step"]["segments"]] == [2, 2]
-    results = {"neighbors": "{A, C}", "k_distance": "1.00", "lrd": "0.500", "lof": "1.33"}
+    results = {"neighbors": "{A, C}", "k_distance": "1.00", "lrd": "0.500", "lof": "1.333"}
     for w.step, result in results.items():
         assert w.parts["frame"]["step"]["equation"][-1] == result
 
@@ -64,10 +64,10 @@ def test_the_wrong_direction_collapses_lrd_and_changes_no_score():
     assert w.parts["frame"]["point"]["lof"] == "1.333"
 
 
-def test_a_tall_pile_is_listed_in_part_and_names_its_rule():
+def test_a_tall_pile_takes_one_line_and_names_its_rule():
     w = Playground([[0, 0]] * 3000 + [[1, 0]], selected=0, step="k_distance", show_map=True)
-    assert (len(cells(w)), w.parts["frame"]["point"]["neighbors"]) == (50, 2999)
-    assert w.parts["frame"]["step"]["equation"][2] == "1.00 · √(5 / 3000)"
+    assert cells(w) == [["#1 and 2,998 copies", "0"]]
+    assert w.parts["frame"]["step"]["equation"][2] == "1.00 · √(5 / 3,000)"
 
 
 def test_identical_points_score_one_and_have_no_map():

@@ -123,7 +123,7 @@ function zoomBar(app) {
   ];
 }
 
-function legend({ setup, flagged, settings, mark_size }) {
+function legend({ setup, flagged, settings, ring_size }) {
   const key = (radius, color, ...shapes) => {
     const [width, viewBox] = [
       `${(2 * radius + 4) / 13}em`,
@@ -132,7 +132,7 @@ function legend({ setup, flagged, settings, mark_size }) {
     return h("svg", { style: `width: ${width}; color: ${color}`, viewBox }, shapes);
   };
   const rings = setup.legend.map(([score, level]) => {
-    const r = setup.rings[level] * mark_size;
+    const r = setup.rings[level] * ring_size;
     return h("span", {}, key(r, setup.colors[level], h("circle", { r })), score);
   });
   const diamond = key(6, setup.colors[setup.legend.at(-1)[1]], h("path", { d: DIAMOND }));

@@ -42,7 +42,7 @@ function keyActions(app) {
     Backspace: () => app.ask("delete"),
     z: () => app.ask("undo"),
   };
-  const steps = Object.keys(STEP_NAMES).map((step, at) => [at + 1, () => app.set({ step })]);
+  const steps = Object.keys(app.state.setup.steps).map((step, at) => [at + 1, () => app.set({ step })]);
   return {
     n: () => app.selectNext(1),
     p: () => app.selectNext(-1),

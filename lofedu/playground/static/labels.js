@@ -17,7 +17,7 @@ function drawLabels(picture) {
   );
   const piles = Map.groupBy(seen, (row) => String(state.at(row)));
   const name = namer(picture, room, main, state.count <= CROWD ? piles : new Map());
-  const isKey = ({ kind, start, end }) => kind === "radius" || emphasis(picture, start, end).isLit;
+  const isKey = ({ kind, row }) => kind === "radius" || emphasis(picture, row).isLit;
   const isFew = neighbors.length <= MOST_VALUES;
 
   main.forEach(name);
@@ -48,7 +48,7 @@ function namer({ pen, state, pixels, lit }, room, main, piles) {
     const copies = piles.get(place)?.length > 1 ? ` (×${piles.get(place).length})` : "";
     const isScored = row !== lit && (matters || state.flags[row] || !state.step);
     const text = state.short[row] + copies + (isScored ? `: ${state.lof[row].toFixed(2)}` : "");
-    const ring = Math.max(state.setup.rings[state.levels[row]] * state.mark_size, matters ? 10 : 6);
+    const ring = Math.max(state.setup.rings[state.levels[row]] * state.ring_size, matters ? 10 : 6);
     const look = matters ? { weight: "bold", size: 13, matters } : {};
     room.beside(pixels[row], matters ? [ring, ring + 12] : [ring], text, {
       color: pen.inks.ink,

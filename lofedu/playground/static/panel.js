@@ -1,21 +1,12 @@
 // Beside the plot: the selected point's score, and one step of the way to it.
 
-const STEP_NAMES = {
-  neighbors: "Neighbors",
-  k_distance: "k-dist",
-  rd: "RD",
-  lrd: "LRD",
-  ratios: "Ratios",
-  lof: "LOF",
-};
-
 function stepBar(app) {
-  const { shows, settings } = app.state;
-  const steps = Object.keys(STEP_NAMES);
+  const { shows, settings, setup } = app.state;
+  const steps = Object.keys(setup.steps);
   const now = steps.indexOf(settings.step);
   const go = (at) => () => app.set({ step: steps[at] });
   const tabs = steps.map((step, at) =>
-    button([h("i", { "aria-hidden": "true" }, at + 1), STEP_NAMES[step]], go(at), {
+    button([h("i", { "aria-hidden": "true" }, at + 1), setup.steps[step]], go(at), {
       class: at < now ? "lp-tab lp-done" : "lp-tab",
       "aria-current": at === now && "step",
     }),
@@ -53,25 +44,25 @@ function scoreCard(app) {
 }
 
 function stepCard(app) {
-  const { step, point } = app.state;
+  const { step } = app.state;
   if (!step) return null;
+  const { unlisted } = step;
   const [left, ...rights] = step.equation;
   const sides = rights.map((right, at) => [
     h("span", {}, !at && left),
     h("span", {}, "="),
     h("span", {}, right),
   ]);
-  const unlisted = point.neighbors - step.lines.length;
   const look = { class: step.is_wrong && "lp-wrong" };
   return [
     h(
       "div",
       look,
       h("div", { class: "lp-title", role: "heading", "aria-level": 4 }, step.title),
-      h("p", {}, step.text),
+      h("p", {}, step.sentence),
       directionSwitch(app),
       h("div", { class: "lp-equation", "data-field": "equation" }, sides),
-      step.note && h("p", { class: "lp-note" }, step.note),
+      step.notes.map((note) => h("p", { class: "lp-note" }, note)),
     ),
     h(
       "div",
@@ -96,7 +87,7 @@ function directionSwitch(app) {
 }
 
 function neighborTable(app, { header, lines, mean }) {
-  const longest = Math.max(...lines.map((line) => line.bar)) || 1;
+  const longest = Math.max(...lines.map((line) => line.value)) || 1;
   const percent = (value) => `${Math.min((100 * value) / longest, 100).toFixed(1)}%`;
   const bar = (value) =>
     h(
@@ -109,7 +100,7 @@ function neighborTable(app, { header, lines, mean }) {
         mean && h("i", { style: `left: ${percent(mean)}` }),
       ),
     );
-  const row = ({ row, cells, bar: value, winner }) =>
+  const row = ({ row, cells, value, winners }) =>
     h(
       "tr",
       {
@@ -121,7 +112,7 @@ function neighborTable(app, { header, lines, mean }) {
         onpointerenter: () => app.hover(row),
         onpointerleave: () => app.hover(null),
       },
-      cells.map((cell, at) => h("td", {}, h(at === winner ? "mark" : "span", {}, cell))),
+      cells.map((cell, at) => h("td", {}, h(winners.includes(at) ? "mark" : "span", {}, cell))),
       bar(value),
     );
   const heads = [

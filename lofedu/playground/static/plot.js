@@ -32,7 +32,7 @@ class Plot {
     this.#gridded = gridded;
     pen.clear(viewport.width, viewport.height, window.devicePixelRatio);
     drawShapes(picture);
-    drawMarks(picture);
+    drawRings(picture);
     drawLabels(picture);
     if (!isDragging) patch(handleLayer, handles(picture));
   }

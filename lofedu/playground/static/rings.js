@@ -4,14 +4,14 @@ const DIAMOND = "M6 0L0 6-6 0 0-6Z";
 const sprites = new Map(); // stamping a picture is many times faster than drawing a ring
 
 // Flagged points and those of the step come last, so that they lie on top.
-function drawMarks({ pen, state, viewport, pixels, hovered }) {
+function drawRings({ pen, state, viewport, pixels, hovered }) {
   const { setup, levels, flags, selected } = state;
-  const size = state.mark_size * pen.unit * pen.density;
+  const size = state.ring_size * pen.unit * pen.density;
   if (!sprites.has(size)) sprites.set(size, []);
   const stamp = (row, opacity) => {
     if (!viewport.contains(pixels[row], 60)) return;
     const [level, flag] = [levels[row], flags[row]];
-    const sprite = (sprites.get(size)[2 * level + flag] ??= markSprite(setup, level, flag, size));
+    const sprite = (sprites.get(size)[2 * level + flag] ??= ringSprite(setup, level, flag, size));
     pen.stamp(sprite, pixels[row], opacity);
   };
   const involved = new Set(state.step?.lines.map((line) => line.row));
@@ -24,7 +24,7 @@ function drawMarks({ pen, state, viewport, pixels, hovered }) {
   }
 }
 
-function markSprite({ colors, rings }, level, isFlagged, size) {
+function ringSprite({ colors, rings }, level, isFlagged, size) {
   const pen = new Pen(document.createElement("canvas"));
   const [color, ring] = [colors[level], circlePath([0, 0], rings[level])];
   const half = Math.ceil((Math.max(rings[level], 6) + 2) * size);

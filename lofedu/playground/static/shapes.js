@@ -12,7 +12,8 @@ function ballRadii({ state, viewport }, ball) {
 }
 
 // The place a share of the way from a segment's start to its end.
-function along({ pixels }, { start, end }, share) {
+function along({ state, pixels }, { row, from_neighbor }, share) {
+  const [start, end] = from_neighbor ? [row, state.point.row] : [state.point.row, row];
   return pixels[start].map((from, axis) => from + share * (pixels[end][axis] - from));
 }
 
@@ -26,7 +27,7 @@ function drawBall(picture, ball) {
   const [across, down] = ballRadii(picture, ball);
   const path = new Path2D();
   const placing = new DOMMatrix([across, 0, 0, down, ...pixels[ball.row]]);
-  path.addPath(new Path2D(state.setup.unit_balls[state.metric]), placing);
+  path.addPath(new Path2D(`M${state.ball.join("L")}Z`), placing);
   if (ball.kind === "theirs") {
     const { isLit, opacity } = emphasis(picture, ball.row);
     if (isLit) pen.fill(path, pen.inks.overrun, 0.12);
@@ -37,14 +38,19 @@ function drawBall(picture, ball) {
   }
 }
 
+function routePath({ state }, [x, y], [toX, toY]) {
+  const corners = state.route.map(([a, b]) => [x + a * (toX - x), y + b * (toY - y)]);
+  return new Path2D(`M${corners.join("L")}`);
+}
+
 // The true distance is solid. What a k-distance adds to it is dashed.
 function drawSegment(picture, segment) {
   const { pen, accent } = picture;
   const [start, end, tip] = [0, 1, segment.stretch].map((share) => along(picture, segment, share));
-  const { isLit, opacity } = emphasis(picture, segment.start, segment.end);
+  const { isLit, opacity } = emphasis(picture, segment.row);
   const look = { width: isLit || segment.kind === "radius" ? 3 : 1.5, opacity };
-  pen.stroke(new Path2D(`M${start}L${end}`), accent, look);
+  pen.stroke(routePath(picture, start, end), accent, look);
   if (segment.stretch <= 1) return;
-  pen.stroke(new Path2D(`M${end}L${tip}`), pen.inks.overrun, { ...look, dashes: [4, 3] });
+  pen.stroke(routePath(picture, end, tip), pen.inks.overrun, { ...look, dashes: [4, 3] });
   pen.fill(circlePath(tip, 3 * pen.unit), pen.inks.overrun, opacity);
 }

@@ -16,7 +16,6 @@ function readState(parts, pending) {
     ...frame,
     ...parts.names,
     settings,
-    metric: frame.settings.metric, // the one that the shapes were measured in
     selected,
     count: points.length / 2,
     at: (row) => [points[2 * row], points[2 * row + 1]],
