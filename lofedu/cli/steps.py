@@ -16,6 +16,8 @@ from lofedu.render import html, latex, text
 from lofedu.render.document import Block, Paragraph
 from lofedu.render.numbers import count
 
+EXPAND = "work out this neighbor's LRD too; without a label, show every detail"
+
 
 def add_to(commands: Any) -> None:
     summary = "calculate LOF for every row of a file, or step by step for one"
@@ -27,7 +29,7 @@ def add_to(commands: Any) -> None:
     add("-p", "--p", type=float, help="the power of the minkowski metric")
     add("--scale", type=str.lower, choices=SCALES, help="divide each column by its spread")
     add("--point", metavar="LABEL", help="work out this row's score step by step")
-    add("--expand", action="append", metavar="LABEL", help="work out this neighbor's LRD too")
+    add("--expand", action="append", nargs="?", metavar="LABEL", help=EXPAND)
     add("--fractions", action=BooleanOptionalAction, help="write 7/8 for 0.875")
     add("--format", choices=("text", "html", "latex"), default="text")
     add_file_options(parser)
@@ -46,7 +48,8 @@ def run(arguments: Namespace) -> None:
     if arguments.point is None:
         title, *rest = overview.of_trace(t, every_row=True, fractions=bool(arguments.fractions))
     else:
-        expand = [reading.label(label) for label in arguments.expand or []]
+        named = arguments.expand or []
+        expand = None in named or [reading.label(label) for label in named]
         point = t.point(reading.label(arguments.point))
         title, *rest = point.steps(fractions=arguments.fractions, expand=expand).blocks
     render = {"text": text.render, "html": html.standalone, "latex": latex.standalone}

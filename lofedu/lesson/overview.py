@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from lofedu.lesson.notation import exact_score
 from lofedu.lof.traces import Trace
 from lofedu.render.document import Block, Grid, Paragraph, Title
-from lofedu.render.numbers import count, decimal, fraction
+from lofedu.render.numbers import as_fraction, count, decimal, fraction
 from lofedu.scores.verdict import DEFAULT_CUTOFF, band, is_above
 
 ROWS_SHOWN_WHOLE = 20
@@ -28,7 +29,7 @@ def of_trace(trace: Trace, *, every_row: bool = False, fractions: bool = False) 
 
 
 def settings(trace: Trace) -> str:
-    scaling = "" if trace.metric.name == "precomputed" else f", {SCALING[trace.scale]}"
+    scaling = f", {SCALING[trace.scale]}" if trace.metric.can_scale else ""
     return f"k = {trace.k}, {trace.metric} distance{scaling}."
 
 
@@ -39,20 +40,25 @@ def _title(trace: Trace) -> str:
 
 
 def _spread(trace: Trace) -> str:
-    low, median, high = map(decimal, np.quantile(trace.lof, [0, 0.5, 1]))
+    low, median, high = map(exact_score, np.quantile(trace.lof, [0, 0.5, 1]))
     above = count(int(is_above(trace.lof, DEFAULT_CUTOFF).sum()), "row")
     return f"Scores run from {low} to {high}, median {median}, with {above} above {DEFAULT_CUTOFF}."
 
 
 def _grid(trace: Trace, rows: list[int], fractions: bool) -> Grid:
     number = fraction if fractions else decimal
+
+    def score(lof: float) -> str:
+        exact = as_fraction(lof) if fractions else None
+        return exact_score(lof) if exact is None else str(exact)
+
     cells = [
         (
             str(trace.labels[row]),
             number(trace.k_distance[row]),
             f"{trace.neighbor_count[row]:,}",
             number(trace.lrd[row]),
-            number(trace.lof[row]),
+            score(trace.lof[row]),
             _reading(trace, row),
         )
         for row in rows

@@ -20,19 +20,22 @@ class Steps:
     def __init__(self, point: Point, fractions: bool | None = None, expand: object = None) -> None:
         in_fractions = suits_fractions(point) if fractions is None else fractions
         self._lesson = Lesson(point, FRACTIONS if in_fractions else DECIMALS)
-        self._folds = self._choose_folds(expand)
+        self._folds, self._unfold = self._choose_folds(expand), expand is True
 
     @cached_property
     def blocks(self) -> list[Block]:
         lesson = self._lesson
-        rd, reverse, ratios = lesson.rd(), lesson.reversed_rd(), lesson.ratios()
+        neighbors, ratios = lesson.neighbors(), lesson.ratios()
+        rd, reverse = lesson.rd(), lesson.reversed_rd()
         return [
             Title(f"LOF({lesson.A}), step by step"),
             Paragraph(self._facts()),
-            *_section(lesson.neighbors(), *arithmetic.distances(lesson)),
+            *_section(neighbors, *arithmetic.distances(lesson, neighbors.table(), self._unfold)),
             *_section(lesson.k_distance()),
             *_section(rd, rd.table()),
-            Paragraph(f"The marked value wins each max. {reverse.title}:"),
+            Paragraph(
+                "The marked value wins each max. For comparison, here is the other direction."
+            ),
             reverse.equation,
             reverse.table(),
             Paragraph(reverse.sentence),
@@ -90,14 +93,16 @@ class Steps:
         blocks: list[Block] = []
         for step in (lesson.neighbors(), lesson.k_distance()):
             blocks += [*map(Paragraph, step.notes), step.equation]
-        blocks += [lesson.rd().table(), lesson.lrd().equation]
+        rd = lesson.rd()
+        blocks += [*map(Paragraph, rd.notes), rd.table(), lesson.lrd().equation]
         summary = f"Where LRD({lesson.A}) = {lesson.number(lesson.point.lrd)} comes from"
         return Fold(summary, blocks, is_open)
 
 
 def _section(step: Step, *tables: Block) -> list[Block]:
+    """The notes explain what follows them, but the verdict comes last."""
     opening: list[Block] = [Heading(step.heading), Paragraph(step.sentence)]
     notes = list(map(Paragraph, step.notes))
-    if step.name == "k_distance":  # its notes explain the letters of the pile rule
-        return [*opening, *notes, step.equation]
-    return [*opening, step.equation, *tables, *notes]
+    if step.name == "lof":
+        return [*opening, step.equation, *notes]
+    return [*opening, *notes, step.equation, *tables]

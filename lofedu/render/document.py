@@ -75,6 +75,7 @@ class Fold(NamedTuple):
     summary: str
     blocks: Sequence["Block"]
     is_open: bool = False
+    instead: str = ""  # what text and LaTeX say if it is closed
 
 
 Block = Title | Heading | Paragraph | Equation | Grid | Fold

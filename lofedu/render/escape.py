@@ -21,6 +21,7 @@ _LATEX = str.maketrans(
         "·": r"$\cdot$",
         "√": r"$\surd$",
         "≈": r"$\approx$",
+        "°": r"$^\circ$",
         "²": "$^2$",
         "…": r"\dots{}",
     }
@@ -42,12 +43,12 @@ def for_latex(text: object) -> str:
 
 def for_xml(text: object) -> str:
     """For SVG and other XML, and for an attribute or the title of an HTML page."""
-    return html.escape(for_terminal(text))
+    return html.escape(for_terminal(text)).replace("$", "&#36;")
 
 
 def for_html(text: object) -> str:
     """A dollar sign in an element of its own cannot open a formula in a notebook."""
-    return for_xml(text).replace("$", "<span>$</span>")
+    return for_xml(text).replace("&#36;", "<span>$</span>")
 
 
 def width(text: str) -> int:

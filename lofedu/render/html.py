@@ -16,27 +16,36 @@ from lofedu.render.document import (
     Quotient,
     Title,
 )
-from lofedu.render.escape import for_html, for_xml
+from lofedu.render.escape import for_html, for_xml, width
 
 STYLE = """
-div.lofedu { max-width: 52em; line-height: 1.45; font-variant-numeric: tabular-nums }
+div.lofedu { max-width: 52em; line-height: 1.45; font-variant-numeric: tabular-nums;
+  overflow-wrap: break-word }
 div.lofedu h3.title { font-size: 1.25em; font-weight: 600; margin: .3em 0 }
 div.lofedu h4.step { font-size: 1.05em; font-weight: 600; margin: 1.2em 0 .3em; break-after: avoid }
 div.lofedu p { margin: .5em 0 }
-div.lofedu .equation { display: grid; grid-template-columns: auto auto 1fr; gap: .15em .45em;
-  margin: .6em 0 .6em 1.2em; font: 1.1em/1.4 Georgia, "Times New Roman", serif;
-  font-variant-numeric: lining-nums; align-items: center; break-inside: avoid }
+div.lofedu .equation { display: grid; grid-template-columns: fit-content(40%) auto minmax(0, 1fr);
+  gap: .15em .45em; margin: .6em 0 .6em min(1.2em, 2%);
+  font: 1.1em/1.4 Georgia, "Times New Roman", serif;
+  font-variant-numeric: lining-nums; align-items: center; break-inside: avoid;
+  overflow-wrap: anywhere }
+div.lofedu .equation .equals { grid-column: 2 }
+div.lofedu .equation :is(.equals:not(:has(+ .quotient)),
+  .equals + :not(.quotient), :first-child) { align-self: start }
+div.lofedu .equation.long { grid-template-columns: 0 auto minmax(0, 1fr) }
+div.lofedu .equation.long > :first-child { grid-column: 1 / -1 }
 div.lofedu .flat { display: none }
-div.lofedu .quotient { display: inline-grid; text-align: center }
+div.lofedu .quotient { display: inline-grid; text-align: center; justify-self: start }
 div.lofedu .quotient > :first-child { border-bottom: 1px solid; padding: 0 .2em }
-div.lofedu .scroll { overflow-x: auto }
+div.lofedu .scroll { container-type: inline-size; overflow-x: auto }
 div.lofedu table.grid { border-collapse: collapse; margin: .6em 0; font-size: .95em;
   table-layout: auto; color: inherit }
 div.lofedu table.grid tr { background: none }
-div.lofedu table.grid :is(th, td) { padding: .25em .7em; border-bottom: 1px solid #8884;
-  text-align: left; max-width: none }
+div.lofedu table.grid :is(th, td) { padding: .25em min(.7em, 1.2cqw);
+  border-bottom: 1px solid #8884; text-align: left; max-width: none; white-space: normal }
+div.lofedu table.grid .long { overflow-wrap: anywhere; min-width: 6em }
 div.lofedu table.grid th { border-bottom-color: #888; font-weight: 600; vertical-align: bottom }
-div.lofedu table.grid .r { text-align: right; white-space: nowrap }
+div.lofedu table.grid .r { text-align: right }
 div.lofedu td strong { background: #e69f0045; color: inherit; font-weight: 700; padding: 0 .2em;
   border-radius: .2em }
 div.lofedu td .bar { display: inline-block; height: .7em; margin-right: .5em; background: #0072b2 }
@@ -47,6 +56,17 @@ div.lofedu table.form :is(th, td) { border: 1px solid #777; height: .7cm; paddin
 div.lofedu details { margin: .25em 0; padding-left: .8em; border-left: 3px solid #8884 }
 div.lofedu summary { cursor: pointer }
 """
+# Where a table lacks the room that it needs, in em, each row becomes a card of named values.
+ROOMS = (19, 22, 27, 34, 44, 56)  # every screen has the first
+CARDS = """
+@container (width < {room}em) {{ div.lofedu table.grid.needs-{room} {{
+  &, tbody {{ display: block }} thead {{ display: none }}
+  tr {{ display: flex; flex-wrap: wrap; padding: .3em 0; border-bottom: 1px solid #8886 }}
+  tr td {{ border: 0; padding: 0 1em 0 0; text-align: left }}
+  td:first-child {{ width: 100%; font-weight: 600 }} td:empty {{ display: none }}
+  td + td::before {{ content: attr(data-name) " "; opacity: .65 }} }} }}"""
+STYLE += "".join(CARDS.format(room=room) for room in ROOMS[1:])
+LONG_WORD, LONG_SIDE = 12, 60  # in letters
 
 
 def render(blocks: Sequence[Block]) -> str:
@@ -86,18 +106,19 @@ def _block(block: Block) -> str:
         case Paragraph(text):
             return f"<p>{for_html(text)}</p>"
         case Equation(left, rights):
-            lines = "<span></span>".join(f"<span> = </span><span>{_side(r)}</span>" for r in rights)
-            return f'<p class="equation"><span>{for_html(left)}</span>{lines}</p>'
+            lines = "".join(f'<span class="equals"> = </span>{_side(side)}' for side in rights)
+            kind = "equation long" if any(len(str(s)) > LONG_SIDE for s in rights) else "equation"
+            return f'<p class="{kind}"><span>{for_html(left)}</span>{lines}</p>'
         case Grid():
             return _table(block)
-        case Fold(summary, blocks, is_open):
+        case Fold(summary, blocks, is_open, _):
             tag = "<details open>" if is_open else "<details>"
             return f"{tag}<summary>{for_html(summary)}</summary>{_blocks(blocks)}</details>"
 
 
 def _side(side: str | Quotient) -> str:
     if isinstance(side, str):
-        return for_html(side)
+        return f"<span>{for_html(side)}</span>"
     top, bottom = (
         f"<span>{_flat('(')}{for_html(part)}{_flat(')')}</span>"
         if Quotient.needs_brackets(part)
@@ -113,19 +134,33 @@ def _flat(markup: str) -> str:
 
 
 def _table(grid: Grid) -> str:
-    columns = "".join(f'<col style="width:{cm:.2f}cm">' for cm in grid.widths)
-    head = _row("th", grid.header, grid.align)
-    lines = "".join(_row("td", row, grid.align) for row in grid.rows)
-    return (
-        f'<div class="scroll"><table class="{"form" if grid.widths else "grid"}">{columns}'
-        f"<thead>{head}</thead><tbody>{lines}</tbody></table></div>"
-    )
+    words = [max(map(_longest_word, cells)) for cells in zip(grid.header, *grid.rows, strict=True)]
+    looks = list(map(_look, grid.align, words))
+    head = f"<thead>{_row('th', grid.header, looks)}</thead>"
+    needed = sum(0.62 * min(letters, LONG_WORD) + 0.6 for letters in words)
+    room = next((room for room in ROOMS if room >= needed), ROOMS[-1])
+    if room > ROOMS[0] and not grid.widths:
+        for at, name in enumerate(grid.header[1:], 1):
+            looks[at] += f' data-name="{for_xml(name)}"'
+    content = f"{head}<tbody>{''.join(_row('td', row, looks) for row in grid.rows)}</tbody>"
+    if grid.widths:
+        columns = "".join(f'<col style="width:{cm:.2f}cm">' for cm in grid.widths)
+        return f'<table class="form">{columns}{content}</table>'
+    return f'<div class="scroll"><table class="grid needs-{room}">{content}</table></div>'
 
 
-def _row(tag: str, cells: Sequence[Cell], align: str) -> str:
-    tags = (f'<{tag} class="r">' if side == "r" else f"<{tag}>" for side in align)
-    line = "".join(f"{start}{_cell(cell)}</{tag}>" for start, cell in zip(tags, cells, strict=True))
-    return f"<tr>{line}</tr>"
+def _look(side: str, letters: int) -> str:
+    kinds = ["r"] * (side == "r") + ["long"] * (letters > LONG_WORD)
+    return f' class="{" ".join(kinds)}"' if kinds else ""
+
+
+def _longest_word(cell: Cell) -> int:
+    return max(map(width, (cell if isinstance(cell, str) else cell.text).split()), default=0)
+
+
+def _row(tag: str, cells: Sequence[Cell], looks: Sequence[str]) -> str:
+    pairs = zip(looks, map(_cell, cells), strict=True)
+    return f"<tr>{''.join(f'<{tag}{look}>{cell}</{tag}>' for look, cell in pairs)}</tr>"
 
 
 def _cell(cell: Cell) -> str:

@@ -17,6 +17,7 @@ from lofedu.render.document import (
 from lofedu.render.escape import for_latex
 
 ROWS_ON_ONE_PAGE = 25
+LONGEST_LINE = 85  # in letters; a longer equation is set as text, which can break
 PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,booktabs,longtable,parskip}
@@ -40,13 +41,18 @@ def _block(block: Block) -> str:
             return rf"\subsection*{{{for_latex(text)}}}"
         case Paragraph(text):
             return for_latex(text)
+        case Equation(left, rights) if len(left) + max(map(len, map(str, rights))) > LONGEST_LINE:
+            line = for_latex(" = ".join([left, *map(str, rights)]))
+            return rf"{{\raggedright\leftskip=3em\hspace*{{-2em}}{line}\par}}"
         case Equation(left, rights):
             lines = " \\\\\n".join(f"  &= {_side(right)}" for right in rights)
             return f"\\quad$\\begin{{aligned}}[t]\n{_side(left)}\n{lines}\n\\end{{aligned}}$"
         case Grid():
             return _form(block) if block.widths else _grid(block)
-        case Fold(summary, blocks, is_open):
-            return f"\\subsubsection*{{{for_latex(summary)}}}\n{render(blocks)}" if is_open else ""
+        case Fold(summary, blocks, is_open, instead):
+            if not is_open:
+                return for_latex(instead)
+            return f"\\subsubsection*{{{for_latex(summary)}}}\n{render(blocks)}"
 
 
 def _side(side: str | Quotient) -> str:

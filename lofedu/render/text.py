@@ -37,8 +37,10 @@ def _block(block: Block) -> str:
             return "\n".join(map(_wrapped, map(str, rights), leads))
         case Grid():
             return _grid(block)
-        case Fold(summary, blocks, is_open):
-            return textwrap.indent(render([Heading(summary), *blocks]), "    ") if is_open else ""
+        case Fold(summary, blocks, is_open, instead):
+            if not is_open:
+                return _wrapped(instead)
+            return textwrap.indent(render([Heading(summary), *blocks]), "    ")
 
 
 def _underlined(text: str, sign: str) -> str:

@@ -1,5 +1,7 @@
 """The worked steps and the overview, in text, HTML and LaTeX."""
 
+import math
+import re
 import shutil
 import subprocess
 
@@ -9,6 +11,7 @@ from examples import FOUR_POINTS, problems, trace_of
 from hypothesis import given
 
 import lofedu
+from lofedu.render.document import Equation, Fold
 from lofedu.render.numbers import score
 
 EXERCISE = lofedu.trace(FOUR_POINTS, 2, "manhattan")
@@ -57,7 +60,7 @@ def test_ties_and_piles_are_explained_only_where_they_occur():
 def test_a_tall_pile_and_a_long_table_stay_short():
     t = lofedu.trace(np.r_[np.zeros(90_000), np.arange(1, 10_001) ** 1.1])
     assert "90,000 ×" in words(t.point(90_000).steps())
-    assert len(t.point(0).steps().html()) < 10_000
+    assert len(t.point(0).steps().html()) < 20_000
     assert len(str(t).splitlines()) < 30
     assert "100,000 rows" in t._repr_html_()
 
@@ -90,3 +93,78 @@ def test_latex_compiles(tmp_path, label):
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "steps.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
+
+
+def calculate(working):
+    """What a reader with a calculator gets from the written arithmetic."""
+    for written, code in (
+        (r"\|([^|]+)\|", r"abs(\1)"),
+        (r"arcsin √(.*)", r"asin(√\1)"),
+        (r"sin²\((\(.*?\) / 2)\)", r"sin(\1)²"),
+    ):
+        working = re.sub(written, code, working)
+    signs = {"−": "-", "·": "*", "×": "*", "²": "**2", "^": "**", "√": "sqrt", "°": ""}
+    names = {"sqrt": math.sqrt, "asin": math.asin}
+    names |= {
+        "sin": lambda x: math.sin(math.radians(x)),
+        "cos": lambda x: math.cos(math.radians(x)),
+    }
+    return eval(working.translate(str.maketrans(signs)), names)
+
+
+def equations(blocks):
+    for block in blocks:
+        if isinstance(block, Fold):
+            yield from equations(block.blocks)
+        elif isinstance(block, Equation):
+            yield block
+
+
+@pytest.mark.parametrize(
+    ("columns", "offset", "options"),
+    [
+        (5, 0, {}),
+        (2, 1e7, {}),
+        (14, 0, {"metric": "manhattan", "scale": "robust"}),
+        (5, 300, {"metric": "chebyshev", "scale": "standard"}),
+        (3, 0, {"metric": "minkowski", "p": 3}),
+        (4, 50, {"metric": "cosine", "scale": "standard"}),
+    ],
+)
+def test_every_distance_can_be_calculated_from_what_is_shown(columns, offset, options):
+    t = lofedu.trace(np.random.default_rng(1).normal(size=(30, columns)) + offset, 6, **options)
+    steps = t.point(0).steps()
+    shown = {e.left: e.rights for e in equations(steps.blocks)}
+    for n in t.point(0).neighbors:
+        working, result = shown[f"dist(#0, #{n.label})"]
+        assert calculate(working) == pytest.approx(n.distance, rel=1e-4)
+        assert float(result) == pytest.approx(n.distance, rel=1e-3)
+    if t.scale:
+        rows = re.findall(r"^ +divisor (.*)", str(t.point(0).steps(expand=True)), re.MULTILINE)
+        assert list(map(float, " ".join(rows).split())) == pytest.approx(t.divisors, rel=1e-4)
+    assert str(t.point(0).steps(expand=True)).count("dist(#0, #") == 7
+    assert str(steps).count("dist(#0, #") == 7 or "expand=True" in words(steps)
+
+
+def test_distances_without_a_formula_say_where_they_come_from():
+    matrix = [[0, 1, 2], [1, 0, 4], [2, 4, 0]]
+    assert "from the matrix" in words(lofedu.trace(matrix, 1, "precomputed").point(0).steps())
+    own = lofedu.trace(matrix, 1, lambda a, b: abs(a - b).sum())
+    assert "Your own function" in words(own.point(0).steps())
+    assert len(lofedu.trace(np.eye(600), 2).point(0).steps(expand=False).html()) < 100_000
+
+
+def test_beside_a_pile_every_name_is_in_the_table_and_every_letter_is_explained():
+    steps = words(lofedu.trace([0] * 30 + [1, 9], 3).point(30).steps())
+    assert set(re.findall(r"#\d+", steps)) == {"#0", "#30"}
+    assert "#0 and 29 copies" in steps
+    for explanation in ("m = 30 identical rows", "the distance from the pile to the nearest"):
+        assert steps.index(explanation) < steps.index("gap · √(k / m) = 1 · √(3 / 30) = 0.3162")
+
+
+@pytest.mark.parametrize(("last", "shown"), [(2.25, "1.250"), (2.25004, "1.25004")])
+def test_a_score_at_the_edge_of_a_band_shows_why_it_gets_its_verdict(last, shown):
+    t = lofedu.trace([0, 1, last], 1)
+    meaning = "much like" if last == 2.25 else "in a slightly sparser"
+    assert f"is {shown}, so #2 is {meaning}" in words(t.point(2).steps())
+    assert f" {shown} " in words(t)
