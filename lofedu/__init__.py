@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lofedu import datasets, extensions, plot
     from lofedu.audits import audit, audit_model
     from lofedu.comparison import compare
-    from lofedu.estimator import LocalOutlierFactor
+    from lofedu.estimator import LocalOutlierFactor, load_model
     from lofedu.lesson.checking import check
     from lofedu.playground.widget import Playground
 
@@ -31,6 +31,7 @@ __all__ = [
     "compare",
     "datasets",
     "extensions",
+    "load_model",
     "plot",
     "sweep",
     "trace",
@@ -45,6 +46,7 @@ _LAZY_NAMES = {
     "audit_model": "lofedu.audits",
     "check": "lofedu.lesson.checking",
     "compare": "lofedu.comparison",
+    "load_model": "lofedu.estimator",
 }
 
 if not TYPE_CHECKING:

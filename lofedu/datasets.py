@@ -34,7 +34,7 @@ class Scene(Table):
     @classmethod
     def of(cls, rows: Rows, columns: Sequence[str] = ("x", "y"), **lesson: Any) -> "Scene":
         table = as_table(np.array(list(rows.values())).round(4), labels=list(rows))
-        return cls(table.values, table.labels, columns, table.eps, **lesson)
+        return cls(table.values, table.labels, columns, **lesson)
 
     @property
     def points(self) -> Floats:

@@ -47,6 +47,7 @@ class Metric:
     has_coordinates: ClassVar[bool] = True  # the distance splits over the columns
     is_straight: ClassVar[bool] = False  # the distance depends on the differences alone
     can_scale: ClassVar[bool] = True
+    bears_threads: ClassVar[bool] = True
     least_size: ClassVar[float] = 0  # a smaller coordinate is rounded as coarsely as one this large
 
     def __str__(self) -> str:
@@ -70,6 +71,10 @@ class Metric:
     def of_length(self, lengths: Floats) -> Floats:
         """The distances that these lengths stand for."""
         return lengths
+
+    def as_length(self, distances: Floats) -> Floats:
+        """The reverse of `of_length`."""
+        return distances
 
     def own_tree(self, points: Floats) -> Any:
         """A search tree with a `query` method, where another library has one for this metric."""
@@ -145,6 +150,9 @@ class Cosine(Metric):
     def of_length(self, lengths: Floats) -> Floats:
         return lengths**2 / 2  # equals 1 - cos, and stays exact for small angles
 
+    def as_length(self, distances: Floats) -> Floats:
+        return np.sqrt(2 * distances)
+
     def formula(self, a: Sequence[str], b: Sequence[str]) -> str:
         product = " + ".join(f"{_factor(x)} · {_factor(y)}" for x, y in zip(a, b, strict=True))
         sizes = (f"√({' + '.join(f'{_factor(x)}²' for x in row)})" for row in (a, b))
@@ -175,6 +183,9 @@ class Haversine(Metric):
                 "The haversine distance needs two columns, latitude and then longitude, but the "
                 f"data has {len(table.columns)}. Choose those two columns."
             )
+        self._check_angles(table)
+
+    def _check_angles(self, table: Table) -> None:
         limits = (self.turn / 4, self.turn)
         for row, column in np.argwhere(np.abs(table.values) > np.multiply(limits, 1 + 1e-6))[:1]:
             raise InputError(
@@ -190,6 +201,9 @@ class Haversine(Metric):
 
     def of_length(self, lengths: Floats) -> Floats:
         return np.asarray(2 * self.radius * np.arcsin(np.minimum(lengths / 2, 1)))
+
+    def as_length(self, distances: Floats) -> Floats:
+        return 2 * np.sin(distances / (2 * self.radius))
 
     def _terms(self, row: Floats, others: Floats) -> Floats:
         """The two terms of the formula: north-south, and east-west, which shrinks at the poles."""
@@ -221,7 +235,7 @@ class Precomputed(Metric):
         (check_non_negative if is_new else check_matrix)(table)
 
     def lengths(self, a: Floats, b: Floats) -> Floats:
-        return a.copy()
+        return a
 
     def lengths_among(self, points: Floats, a: Ints, b: Ints) -> Floats:
         return points[a, b]
@@ -233,7 +247,7 @@ class Custom(Metric):
 
     function: DistanceFunction
 
-    has_coordinates = False
+    has_coordinates = bears_threads = False
 
     def lengths(self, a: Floats, b: Floats) -> Floats:
         return self._call(a[:, None], b)

@@ -66,4 +66,4 @@ def _at_row_or_neighbor(trace: Trace, at_row: Bools, at_known_row: Bools) -> Boo
     """A score depends on the row's own neighborhood and on those of its neighbors."""
     sites, N = trace.reference.sites, trace.neighborhoods
     at_site = np.bincount(sites.of_row, at_known_row, len(sites)).astype(float)
-    return at_row | trace.per_row(N.sum(N.at_neighbor(at_site)) > 0)
+    return at_row | trace.per_row(N.mean(N.at_neighbor(at_site)) > 0)

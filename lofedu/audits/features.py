@@ -1,9 +1,8 @@
 """Which columns set a row apart from its neighbors."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -61,18 +60,10 @@ class Surroundings:
         return bool(((low <= self.table.values[row]) & (self.table.values[row] <= high)).all())
 
     def _shares(self, row: int, rows: Ints, copies: Ints) -> Floats:
-        """Each column's part of the sum of |difference|^p over all neighbors."""
-        place, p = self.trace.index.space.place, self.trace.metric.p
-        own = place(replace(self.trace.table, values=self.trace.data[[row]]))
-        gaps = np.abs(
-            place(replace(self.trace.table, values=self.trace.reference.data[rows])) - own
+        own, others = self.trace.data[row], self.trace.reference.data[rows]
+        return self.trace.metric.shares(
+            own / self.trace.divisors, others / self.trace.divisors, copies
         )
-        if not gaps.any():
-            return np.zeros(gaps.shape[1])
-        gaps /= gaps.max()
-        terms = gaps * (gaps == gaps.max(axis=1, keepdims=True)) if p == inf else gaps**p
-        totals: Floats = copies @ terms
-        return totals / float(totals.sum())
 
     @cached_property
     def _row_at_site(self) -> Ints:

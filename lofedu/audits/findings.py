@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lofedu.data.convert import EPS
 from lofedu.data.errors import some_of
 from lofedu.data.scaling import departures
 from lofedu.metrics import length
@@ -68,11 +67,6 @@ def _piles(audit: "Audit") -> Finding | None:
     whose = "lofedu's pile rule keeps their scores finite"
     if audit.trace is not audit.exact:
         whose = "the model may give them millions; lofedu's pile rule gives the exact scores"
-    copies = known.per_row(known.sites.copies)[known.in_pile]
-    is_coarse = bool(known.table.eps.max() > EPS and copies.min() <= known.k)
-    rounding = (
-        " Some differ only in the last digits of float32; to keep those, convert it to float64."
-    )
     return Finding(
         "piles",
         "Piles of identical rows",
@@ -81,9 +75,7 @@ def _piles(audit: "Audit") -> Finding | None:
         f"so rows beside it score high ({whose})."
         + (f" This affects {beside:,} of the {len(audit.flagged_rows):,} flags." if beside else ""),
         "Check whether the copies are real, or come from a default value, a stuck sensor, coarse "
-        "rounding or a double import. Remove the false ones and audit again."
-        + rounding
-        * is_coarse,
+        "rounding or a double import. Remove the false ones and audit again.",
     )
 
 
@@ -119,12 +111,12 @@ def _new_in_constant_column(audit: "Audit") -> Finding | None:
 
 def _many_columns(audit: "Audit") -> Finding | None:
     known = audit.exact.reference
-    points = known.sites.points
+    points = known.space.points
     if not known.metric.has_coordinates or len(known.columns) < MANY_COLUMNS or len(points) < 3:
         return None
     a, b = np.random.default_rng(0).integers(len(points), size=(2, 1000))
     any_row = np.median(length((points[a] - points[b])[a != b], known.metric.p))
-    nearest = np.median(known.index.space.as_length(known.neighborhoods.gap))
+    nearest = np.median(known.metric.as_length(known.neighborhoods.gap)) / known.space.unit
     if nearest < LOW_CONTRAST * any_row:
         return None
     return Finding(
@@ -139,9 +131,13 @@ def _many_columns(audit: "Audit") -> Finding | None:
 
 def _dominant_column(audit: "Audit") -> Finding | None:
     known = audit.exact.reference
-    if not known.metric.has_coordinates or len(known.columns) < 2 or len(known.sites) < 2:
+    if (
+        not (known.metric.has_coordinates and known.metric.can_scale)
+        or len(known.columns) < 2
+        or not np.ptp(known.space.rows, axis=0).any()
+    ):
         return None
-    variance = known.sites.points[known.sites.of_row].var(axis=0)
+    variance = known.space.rows.var(axis=0)
     name, share = known.columns[int(variance.argmax())], variance.max() / variance.sum()
     if known.scale != "standard" and share > DOMINANT_SHARE:
         return Finding(

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lofedu.audits.nearby import scores_nearby
 from lofedu.data.arrays import Bools, Floats
-from lofedu.lof.index import NeighborIndex
-from lofedu.lof.traces import Trace, prepare
+from lofedu.data.errors import InputError
+from lofedu.lof.space import Space
+from lofedu.lof.traces import Trace, place
+from lofedu.scores.nearby import scores_nearby
 from lofedu.scores.sweeps import sweep
 from lofedu.scores.verdict import decide, is_above
 
@@ -56,7 +57,7 @@ class Alternatives:
         missing = [] if self.covers_all else [row for row in rows if row not in self._nearby]
         if missing:
             new = self._trace.table if self._is_new else None
-            lof = scores_nearby(self._trace.index, new, missing, self.ks)
+            lof = scores_nearby(self._trace.space, new, missing, self.ks)
             self._nearby.update(zip(missing, lof.T, strict=True))
 
     def across_k(self, row: int) -> AcrossK:
@@ -75,7 +76,10 @@ class Alternatives:
         if not self._is_scaled:
             return None
         new = self._audit.reading.table if self._is_new else None
-        lof = float(scores_nearby(self._unscaled_index, new, [row], [self._trace.k])[0, 0])
+        try:
+            lof = float(scores_nearby(self._unscaled_space, new, [row], [self._trace.k])[0, 0])
+        except InputError:  # the columns differ too much in size to be measured unscaled
+            return None
         return Outcome(lof, bool(is_above(lof, self._unscaled_cutoff)))
 
     @cached_property
@@ -97,14 +101,14 @@ class Alternatives:
         return model.only_rescales and self._trace.metric.has_coordinates
 
     @cached_property
-    def _unscaled_index(self) -> NeighborIndex:
-        return prepare(self._audit.reference.table, self._trace.metric, None, None)[1]
+    def _unscaled_space(self) -> Space:
+        return place(self._audit.reference.table, self._trace.metric, None, None)[1]
 
     @cached_property
     def _unscaled_cutoff(self) -> float:
         if self._share is None:
             return self._audit.cutoff
-        known = Trace.of(self._audit.reference.table, self._unscaled_index, self._trace.k, None)
+        known = Trace.of(self._audit.reference.table, self._unscaled_space, self._trace.k, None)
         return decide(known.lof, contamination=self._share).cutoff
 
 

@@ -1,8 +1,7 @@
 """Audit a fitted scikit-learn model: its own scores and flags, from its own neighbors."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,8 @@ from lofedu.data.errors import InputError
 from lofedu.data.table import Table
 from lofedu.lof.formulas import calculate
 from lofedu.lof.neighborhoods import Neighborhoods
-from lofedu.lof.traces import Trace, prepare
-from lofedu.metrics import ALIASES, NAMES, Custom, as_metric
+from lofedu.lof.traces import Trace, trace
 from lofedu.scores.verdict import Verdict, is_above
-from lofedu.search.listing import Listing
-from lofedu.search.sites import Sites
 
 GUARD = 1e-10  # scikit-learn adds this to the mean RD, which equals adding it to each distance
 
@@ -35,13 +31,13 @@ def audit_model(model: Any, data: Any, new: Any = None, *, id: Hashable | None =
     reading, exact = reference, _exact_trace(opened.estimator, table)
     scores = -opened.estimator.negative_outlier_factor_
     trace = _models_trace(opened, exact, None)
-    _check_reproduced(trace, scores)
+    _check_reproduced(trace, scores, opened.estimator)
     if new is not None:
         opened = opened.for_new_rows(new, id)
         reading, table = opened.read()
         exact, scores = exact.score_new(table), -opened.estimator.score_samples(opened.seen)
         trace = _models_trace(opened, exact, trace)
-        _check_reproduced(trace, scores)
+        _check_reproduced(trace, scores, opened.estimator)
     cutoff = -opened.estimator.offset_
     is_flagged = is_above(exact.lof, cutoff) if opened.is_exact else scores > cutoff
     return Audit(reading, reference, trace, exact, _verdict(opened, is_flagged), "model", opened)
@@ -54,14 +50,16 @@ def _models_trace(model: Model, exact: Trace, known: Trace | None) -> Trace:
     distances, neighbors = model.estimator.kneighbors(
         None if known is None else model.seen, exact.k
     )
-    N = Neighborhoods.from_rows(neighbors, distances.astype(float) + GUARD)
+    distances, width = distances.astype(float) + GUARD, np.full(len(neighbors), exact.k)
+    N = Neighborhoods(exact.k, width, neighbors.ravel(), distances.ravel(), distances[:, 0])
     record = calculate(N, None if known is None else known.record)
-    sites = Sites.one_per_row(exact.data)
-    return replace(exact, sites=sites, neighborhoods=N, record=record, scored_against=known)
+    return replace(exact, grouped=None, neighborhoods=N, record=record, scored_against=known)
 
 
-def _check_reproduced(trace: Trace, scores: Floats) -> None:
-    differs = ~np.isclose(trace.lof, scores, rtol=max(1e-7, 1000 * trace.table.eps.max()), atol=0)
+def _check_reproduced(trace: Trace, scores: Floats, estimator: Any) -> None:
+    eps = max(np.finfo(s.dtype).eps for s in (scores, estimator.negative_outlier_factor_))
+    tolerance = max(1e-7, 1000 * float(eps))
+    differs = ~np.isclose(trace.lof, scores, rtol=tolerance, atol=0)
     if differs.any():
         row = int(differs.argmax())
         raise InputError(
@@ -78,30 +76,7 @@ def _verdict(model: Model, is_flagged: Bools) -> Verdict:
 
 
 def _exact_trace(estimator: Any, table: Table) -> Trace:
-    from sklearn.metrics import pairwise_distances
-    from sklearn.neighbors import NearestNeighbors
+    from lofedu.sklearn_metrics import from_sklearn
 
-    name, options = estimator.effective_metric_, dict(estimator.effective_metric_params_)
-    options = {key: value for key, value in options.items() if value is not None}
-    power = options.get("p", 2) if name == "minkowski" else None
-    is_known = name in (*NAMES, *ALIASES) and set(options) <= {"p"} and (power or 1) >= 1
-    between = partial(pairwise_distances, metric=name, **options)
-    foreign = Custom("custom", function=lambda a, b: float(between([a], [b])[0, 0]))
-    table, index = prepare(table, as_metric(name, power) if is_known else foreign, None, None)
-    if not is_known:
-        p = options.pop("p", 2)
-        search = NearestNeighbors(metric=name, p=p, metric_params=options or None)
-        index.search = _ModelSearch(search.fit(index.sites.points))
-    return Trace.of(table, index, estimator.n_neighbors_, None)
-
-
-@dataclass(frozen=True)
-class _ModelSearch:
-    """For a metric that only scikit-learn knows, scikit-learn lists the nearest sites."""
-
-    search: Any
-    cost: float = 100.0
-
-    def nearest(self, queries: Floats, count: int) -> Listing:
-        distance, site = self.search.kneighbors(queries, count)
-        return Listing(site, distance, distance[:, -1])
+    metric = from_sklearn(estimator.effective_metric_, estimator.effective_metric_params_)
+    return trace(table, estimator.n_neighbors_, metric)

@@ -13,7 +13,7 @@ from lofedu.data.arrays import read_only
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading, read_both, read_data
 from lofedu.data.scaling import divisors_for_new_rows
-from lofedu.lof.index import NeighborIndex, checked_k
+from lofedu.lof.space import Space
 from lofedu.lof.traces import Trace, trace
 from lofedu.metrics import DistanceFunction, as_metric
 from lofedu.scores.verdict import decide, is_above
@@ -48,8 +48,9 @@ def audit(
     """
     decide(np.ones(2), cutoff, contamination)  # a bad setting should not wait for the search
     distance = as_metric(metric, p)
-    if distance.name == "precomputed":
-        scale, file_options["is_matrix"] = None, True
+    scale = scale if distance.can_scale else None
+    if not distance.has_columns:
+        file_options["is_matrix"] = True
     if against is None:
         reading = reference = read_data(data, id, columns, **file_options).complete()
     else:
@@ -61,8 +62,8 @@ def audit(
         scored = trace(reference.table, k, distance, scale)
     else:
         divisors = divisors_for_new_rows(reference.table, reading.table, scale)
-        index = NeighborIndex(reference.table, distance, divisors)
-        scored = Trace.of(reference.table, index, checked_k(k, len(reference.table)), scale)
+        space = Space(reference.table, distance, divisors)
+        scored = Trace.of(reference.table, space, k, scale)
     verdict = decide(scored.lof, cutoff, contamination)
     if against is not None:
         scored = scored.score_new(reading.table)

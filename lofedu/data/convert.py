@@ -1,5 +1,6 @@
 """Lists, arrays, dicts and data frames become a Table, or an error that names the bad cell."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -14,11 +15,10 @@ from numpy.typing import NDArray
 
 from lofedu.data import limits
 from lofedu.data.errors import InputError, some_of
+from lofedu.data.precision import LARGEST_EXACT_INTEGER, huge_whole_columns, widened
 from lofedu.data.table import Names, Table
 
-EPS = float(np.finfo(np.float64).eps)
 NUMBERS = (Real, Decimal, np.bool_)
-LARGEST_EXACT_INTEGER = 2**53
 
 
 def as_table(data: Any, labels: Any = None, *, is_matrix: bool = False) -> Table:
@@ -27,16 +27,15 @@ def as_table(data: Any, labels: Any = None, *, is_matrix: bool = False) -> Table
         return data if labels is None else replace(data, labels=_checked_labels(labels, len(data)))
     shape = (len(data),) if isinstance(data, Sequence) else getattr(data, "shape", ())
     if shape:
-        limits.check_shape(shape[0], prod(shape[1:]), is_matrix=is_matrix)
+        limits.check_shape(shape[0], prod(shape[1:]))
     if hasattr(data, "to_frame") and len(shape) == 1:
         data = data.to_frame()
     if hasattr(data, "columns"):
-        return _from_frame(data, labels)
+        return _from_frame(data, labels, is_matrix)
     if isinstance(data, Mapping):
         data, labels = list(data.values()), list(data) if labels is None else labels
     cells = _as_cells(data, labels)
-    limits.check_shape(*cells.shape, is_matrix=is_matrix)
-    return _from_blocks([cells], labels, range(cells.shape[1]))
+    return _from_blocks([cells], labels, range(cells.shape[1]), is_matrix)
 
 
 def as_new_rows(data: Any, labels: Any, like: Table, *, is_matrix: bool = False) -> Table:
@@ -51,12 +50,12 @@ def as_new_rows(data: Any, labels: Any, like: Table, *, is_matrix: bool = False)
         data = data.to_frame().T  # one row of a pandas frame
     new = as_table(data, labels, is_matrix=is_matrix)
     if width > 1 and new.values.shape == (width, 1) and np.ndim(data) == 1:
-        new = Table(new.values.T, range(1), range(width), new.eps.repeat(width))  # one bare point
+        new = as_table(np.asarray(data)[None])  # one bare point
     if _has_names(new) and _has_names(like) and not is_matrix:
         if missing := [name for name in like.columns if name not in new.columns]:
             raise InputError(f"The new points lack the column {some_of(missing)}. Add it.")
         order = [new.column_of(name) for name in like.columns]
-        return Table(new.values[:, order], new.labels, like.columns, new.eps[order])
+        return new.take(columns=order)
     if len(new.columns) != width:
         raise InputError(
             f"The new points have {len(new.columns)} columns, but the traced data has {width}. "
@@ -69,7 +68,7 @@ def _has_names(table: Table) -> bool:
     return list(table.columns) != list(range(len(table.columns)))
 
 
-def _from_frame(frame: Any, labels: Any) -> Table:
+def _from_frame(frame: Any, labels: Any, is_matrix: bool) -> Table:
     names = list(frame.columns)
     if len(set(names)) < len(names):
         raise InputError(f"The column name {_repeated(names)!r} is repeated. Rename one.")
@@ -82,8 +81,9 @@ def _from_frame(frame: Any, labels: Any) -> Table:
     if not names or not len(frame):
         raise _empty()
     if len(names) == frame.shape[1] and len(set(frame.dtypes)) == 1:
-        return _from_blocks([frame.to_numpy()], labels, tuple(names))
-    return _from_blocks([frame[name].to_numpy()[:, None] for name in names], labels, tuple(names))
+        return _from_blocks([frame.to_numpy()], labels, tuple(names), is_matrix)
+    blocks = [frame[name].to_numpy()[:, None] for name in names]
+    return _from_blocks(blocks, labels, tuple(names), is_matrix)
 
 
 def _as_cells(data: Any, labels: Any) -> NDArray[Any]:
@@ -107,36 +107,38 @@ def _as_cells(data: Any, labels: Any) -> NDArray[Any]:
         raise _empty()
     if cells.ndim not in (1, 2):
         raise InputError(f"The data has {cells.ndim} dimensions. Give one row of numbers a point.")
-    if cells.dtype.kind in "US":  # NumPy made text of the numbers beside the text, too
+    limits.check_shape(len(cells), cells.size // len(cells))
+    is_rounded = isinstance(data, list) and cells.dtype == float and abs(cells).max() > 1e15
+    if cells.dtype.kind in "US" or is_rounded:  # NumPy gave all cells the type of some
         cells = np.asarray(data, dtype=object)
     return cells.reshape(len(cells), -1)
 
 
-def _from_blocks(blocks: list[NDArray[Any]], labels: Any, columns: Names) -> Table:
-    """Join blocks of columns. Each block has one dtype, which tells how finely it was rounded."""
+def _from_blocks(blocks: list[NDArray[Any]], labels: Any, columns: Names, is_matrix: bool) -> Table:
+    """Join blocks of columns, each of one type. From here on, every number is a float64."""
     labels = _checked_labels(labels, len(blocks[0]))
-    values, eps = np.empty((len(labels), len(columns))), np.empty(len(columns))
-    first = 0
+    values, first = np.empty((len(labels), len(columns))), 0
+    exact: dict[int, NDArray[Any]] = {}
     for block in blocks:
         span = slice(first, first := first + block.shape[1])
         if block.dtype.kind not in "biuf":
             _check_numbers(block, labels, columns[span])
-        values[:, span], eps[span] = block, _rounding(block)
+        if block.dtype in (np.float32, np.float16):  # a matrix's columns are all of one kind
+            block = widened(block.reshape(-1, 1) if is_matrix else block).reshape(block.shape)
+        try:
+            values[:, span] = block
+        except OverflowError:  # a whole number beyond the largest float
+            values[:, span] = np.where(abs(block) > sys.float_info.max, np.inf, block)
+        if block.dtype.kind in "iuO" and abs(values[:, span]).max() >= LARGEST_EXACT_INTEGER:
+            huge = huge_whole_columns(block, values[:, span])
+            exact |= {span.start + column: cells for column, cells in huge.items()}
     values += 0.0  # turns -0.0 into 0.0, so that equal rows have equal bits
-    table = Table(values, labels, columns, eps)
+    table = Table(values, labels, columns, exact=exact)
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
         kind = "missing" if np.isnan(values[row, column]) else "infinite"
         raise _unusable(kind, table.cell_name(row, column))
     return table
-
-
-def _rounding(block: NDArray[Any]) -> float:
-    if block.dtype.kind == "f":
-        return max(float(np.finfo(block.dtype).eps), EPS)
-    if block.dtype.kind == "O":
-        return EPS
-    return 0.0 if max(int(block.max()), -int(block.min())) <= LARGEST_EXACT_INTEGER else EPS
 
 
 def _check_numbers(block: NDArray[Any], labels: Names, columns: Names) -> None:

@@ -2,18 +2,11 @@
 
 from lofedu.data.errors import InputError
 
-MAX_COLUMNS = 10_000
 MAX_CELLS = 500_000_000
 MAX_PAIRS = 120_000_000
 
 
-def check_shape(rows: int, columns: int, *, is_matrix: bool = False) -> None:
-    """A matrix of distances has a column for each row, so only its cells are limited."""
-    if columns > MAX_COLUMNS and not is_matrix:
-        raise InputError(
-            f"The data has {columns:,} columns; the limit is {MAX_COLUMNS:,}. "
-            "Choose fewer columns, or transpose the data if each point is a column."
-        )
+def check_shape(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
         raise InputError(
             f"The data has {rows:,} rows × {columns:,} columns; the limit is {MAX_CELLS:,} cells. "

@@ -4,7 +4,10 @@ import numpy as np
 
 from lofedu.data.arrays import Bools
 from lofedu.data.errors import InputError
+from lofedu.data.precision import LARGEST, SMALLEST
 from lofedu.data.table import Table
+
+NOISE = 2e-6  # of the largest distance: what a matrix that was calculated in float32 may be off by
 
 
 def check_matrix(matrix: Table) -> None:
@@ -17,15 +20,18 @@ def check_matrix(matrix: Table) -> None:
             "Give the distance from every row to every row, or use another metric."
         )
     check_non_negative(matrix)
-    noise = 16 * matrix.eps.max() * distances.max()
+    noise = NOISE * distances.max()
     on_diagonal = np.diag(distances.diagonal() > noise)
     _refuse(matrix, on_diagonal, "zero on its diagonal", "Give distances, not similarities.")
-    lopsided = np.abs(distances - distances.T) > noise + 1e-9 * distances
+    lopsided = np.abs(distances - distances.T) > noise
     _refuse(matrix, lopsided, "symmetric", "Make it equal to its mirror image, as (D + D.T) / 2.")
 
 
 def check_non_negative(matrix: Table) -> None:
     _refuse(matrix, matrix.values < 0, "non-negative", "Give distances, which are 0 or more.")
+    values = matrix.values
+    is_extreme = (values > LARGEST) | ((values > 0) & (values < SMALLEST))
+    _refuse(matrix, is_extreme, f"0 or within {SMALLEST:g} to {LARGEST:g}", "Correct that cell.")
 
 
 def _refuse(matrix: Table, wrong: Bools, rule: str, fix: str) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
+from lofedu.data.precision import EPS, is_whole, offsets_of, without_offsets
 from lofedu.data.table import Table
 
 SCALES = ("standard", "robust")
@@ -15,12 +16,12 @@ def column_divisors(table: Table, scale: str | None) -> Floats:
         return np.ones(len(table.columns))
     if not isinstance(scale, str) or scale not in SCALES:
         raise InputError(f"Unknown scale {scale!r}. Use None, 'standard' or 'robust'.")
-    columns = np.array(table.values.T, order="C")
+    columns = np.array(without_offsets(table, offsets_of(table)).T, order="C")
     columns.sort()  # so that row order cannot move even the last digit of a sum
     size = np.maximum(-columns[:, 0], columns[:, -1])
     unit = np.ldexp(0.5, np.frexp(size)[1])  # a power of two, which keeps squares in range
     columns /= unit[:, None]
-    noise = 4 * table.eps * size / unit
+    noise = 4 * EPS * size / unit
     spread = columns.std(axis=1)
     if scale == "robust":
         low, high = np.percentile(columns, [25, 75], axis=1)
@@ -43,7 +44,7 @@ def divisors_for_new_rows(known: Table, new: Table, scale: str) -> Floats:
 
 def departures(known: Table, new: Table) -> dict[int, Floats]:
     """For each constant column that some new row departs from: by how much each row does."""
-    noise = 4 * np.maximum(known.eps, new.eps) * np.abs(known.values[0])
+    noise = 4 * EPS * np.abs(known.values[0]) * ~is_whole(new.values).all(axis=0)
     found = {}
     for column in (np.ptp(known.values, axis=0) <= noise).nonzero()[0].tolist():
         gap = np.abs(new.values[:, column] - known.values[0, column])

@@ -1,13 +1,14 @@
 """The checked table that every calculation starts from."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats, read_only
+from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError, some_of
 
 if TYPE_CHECKING:
@@ -23,13 +24,25 @@ class Table:
     values: Floats  # (rows, columns)
     labels: Names
     columns: Names
-    eps: Floats  # (columns,) relative rounding of each column as given; 0 for whole numbers
+    # By position, the columns of whole numbers that have more digits than `values` can hold.
+    exact: Mapping[int, NDArray[Any]] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
-        read_only(self.values)
+        self.values.flags.writeable = False
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def take(self, rows: Any = None, columns: Any = None) -> "Table":
+        """The rows and columns at these positions; by default all of them."""
+        values, labels, names, exact = self.values, self.labels, self.columns, self.exact
+        if rows is not None:
+            values, labels = values[rows], [labels[row] for row in np.asarray(rows).tolist()]
+            exact = {column: cells[rows] for column, cells in exact.items()}
+        if columns is not None:
+            values, names = values[:, columns], tuple(names[column] for column in columns)
+            exact = {at: exact[column] for at, column in enumerate(columns) if column in exact}
+        return Table(values, labels, names, exact=exact)
 
     def row_of(self, label: Hashable) -> int:
         try:

@@ -1,5 +1,6 @@
 """The scikit-learn estimator."""
 
 from lofedu.estimator.model import LocalOutlierFactor
+from lofedu.estimator.stored import load_model
 
-__all__ = ["LocalOutlierFactor"]
+__all__ = ["LocalOutlierFactor", "load_model"]

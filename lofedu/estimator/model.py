@@ -11,15 +11,18 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.table import Table
-from lofedu.estimator.metrics import SklearnMetric, dense_copy, dense_graph
+from lofedu.estimator.graphs import dense_graph
 from lofedu.estimator.nearest import nearest_rows
-from lofedu.lof.index import checked_k
-from lofedu.lof.traces import trace
+from lofedu.estimator.stored import migrated
+from lofedu.lof.traces import checked_k, trace
+from lofedu.metrics import Metric
 from lofedu.scores.verdict import decide, is_above
+from lofedu.sklearn_metrics import effective, from_sklearn
 
 ALGORITHMS = ("auto", "ball_tree", "kd_tree", "brute")
 
@@ -44,6 +47,8 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     The arguments, methods and attributes are scikit-learn's, negated scores included.
     `algorithm`, `leaf_size` and `n_jobs` change nothing: lofedu chooses its own exact search.
     """
+
+    __module__ = "lofedu"  # pickles hold the public name, so moving this file breaks none
 
     def __init__(
         self,
@@ -71,15 +76,13 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any = None) -> Self:
         """Trace the rows of X. `y` is ignored."""
         self._check_options()
-        self._metric = SklearnMetric.of(self.metric, self.p, self.metric_params)
+        metric = effective(self.metric, self.p, self.metric_params)
+        self.effective_metric_, self.effective_metric_params_ = metric
         table = self._table(X, reset=True)
-        self.trace_ = trace(table, _fitting_k(self.n_neighbors, len(table)), self._metric.traced)
-        share: Any = None if self.contamination == "auto" else self.contamination
-        self.offset_ = -decide(self.trace_.lof, contamination=share).cutoff
+        self.n_neighbors_ = _fitting_k(self.n_neighbors, len(table))
+        self._trace(table)
         self.negative_outlier_factor_ = _in_precision_of(X, -self.trace_.lof)
-        self.n_neighbors_, self.n_samples_fit_ = self.trace_.k, len(table)
-        self.effective_metric_ = self._metric.name
-        self.effective_metric_params_ = self._metric.params
+        self.offset_ = self._offset()
         return self
 
     @only_with("fit_predict", novelty=False)
@@ -143,17 +146,31 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(self.novelty, bool | np.bool_):
             raise InputError(f"novelty={self.novelty!r} is no truth value. Use True or False.")
 
+    def _trace(self, table: Table) -> None:
+        metric = "precomputed" if self._has_gaps else self._metric
+        self.trace_, self.n_samples_fit_ = trace(table, self.n_neighbors_, metric), len(table)
+
+    def _offset(self) -> float:
+        share: Any = None if self.contamination == "auto" else self.contamination
+        return -decide(self.trace_.lof, contamination=share).cutoff
+
+    @property
+    def _metric(self) -> Metric:
+        return from_sklearn(self.effective_metric_, self.effective_metric_params_)
+
+    @property
+    def _has_gaps(self) -> bool:
+        """A trace takes no missing values, so under this metric it gets the distances."""
+        return bool(self.effective_metric_ == "nan_euclidean")
+
     def _table(self, X: Any, *, reset: bool) -> Table:
-        """What the trace sees of X: its rows, or their distances to the fitted rows."""
-        labels = _labels(X)
+        """What the trace sees of X."""
+        labels, is_matrix = _labels(X), self.effective_metric_ == "precomputed"
         X = self._validated(X, reset=reset)
-        if self._metric.needs_matrix:
-            if reset:
-                self._fit_X = dense_copy(X)
-            return as_table(
-                self._metric.matrix(self._fit_X, None if reset else X), labels, is_matrix=True
-            )
-        is_matrix = self.metric == "precomputed"
+        if self._has_gaps:
+            rows = np.array(X.toarray() if hasattr(X, "toarray") else X, dtype=np.float64)
+            self._fit_X: Floats = rows if reset else self._fit_X
+            return self._distances(rows, labels)
         if is_matrix and issparse(X):
             X = dense_graph(X, self.n_neighbors, is_square=reset)
         table = _finite_table(X, labels, is_matrix)
@@ -162,16 +179,19 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
             return table
         return replace(table, columns=self.trace_.columns)
 
+    def _distances(self, rows: Floats, labels: Any) -> Table:
+        limits.check_shape(len(rows), len(self._fit_X))
+        return as_table(self._metric.lengths(rows, self._fit_X), labels, is_matrix=True)
+
     def _validated(self, X: Any, *, reset: bool) -> Any:
         """Match names and widths as scikit-learn does. Its slower checks run only on odd input."""
         is_array = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "fiu" and X.size > 0
-        is_plain = (is_array or hasattr(X, "columns")) and not self._metric.needs_matrix
+        is_plain = (is_array or hasattr(X, "columns")) and not self._has_gaps
         if is_plain and is_array and reset:
             self.n_features_in_ = X.shape[1]
             if hasattr(self, "feature_names_in_"):
                 del self.feature_names_in_
             return X
-        finite = "allow-nan" if self.metric == "nan_euclidean" else self._metric.needs_matrix
         try:
             return validate_data(
                 self,
@@ -179,10 +199,27 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
                 reset=reset,
                 skip_check_array=is_plain,
                 accept_sparse="csr",
-                ensure_all_finite=finite,
+                ensure_all_finite=self._has_gaps and "allow-nan",
             )
         except ValueError as error:
             raise InputError(str(error)) from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only parameters and data, and none of lofedu's own objects."""
+        state = dict(super().__getstate__())
+        if "trace_" in state:
+            table = state.pop("trace_").table
+            state["_rows"] = {name: getattr(table, name) for name in ("labels", "columns", "exact")}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(migrated(state) if "trace_" in state else state)
+        if rows := self.__dict__.pop("_rows", None):
+            has_gaps, X = self._has_gaps, self._fit_X
+            self._trace(self._distances(X, rows["labels"]) if has_gaps else Table(X, **rows))
+            dtype = self.negative_outlier_factor_.dtype
+            self.negative_outlier_factor_ = (-self.trace_.lof).astype(dtype)
+            self.offset_ = self.offset_ if hasattr(self, "offset_") else self._offset()
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "offset_")

@@ -8,6 +8,7 @@ from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
+from lofedu.lof.neighborhoods import find_neighborhoods
 from lofedu.lof.traces import Trace
 
 
@@ -15,15 +16,12 @@ def nearest_rows(trace: Trace, new: Table | None, count: int) -> tuple[Floats, I
     """(rows, count) distances and positions, for the new rows or else the traced ones."""
     _check_count(count, len(trace), new)
     sites = trace.sites
+    space = trace.space
     if new is None:
-        N = (
-            trace.neighborhoods
-            if count == trace.k
-            else trace.index.neighborhoods(count, trace.index.queries())
-        )
+        N = trace.neighborhoods if count == trace.k else find_neighborhoods(space, count)
         own = sites.of_row
     else:
-        N, own = trace.index.neighborhoods(count, trace.index.queries(new)), np.arange(len(new))
+        N, own = find_neighborhoods(space, count, space.place(new)), np.arange(len(new))
     # Number the rows that the pairs stand for, and look up only the first of each neighborhood.
     copies = np.ones(len(N.neighbor), dtype=int) if N.copies is None else N.copies
     ends = copies.cumsum()

@@ -4,6 +4,7 @@ import numpy as np
 
 from lofedu.data.arrays import Floats, Ints
 from lofedu.extensions.inputs import require_trace
+from lofedu.lof import rounding
 from lofedu.lof.traces import Trace
 from lofedu.scores.distances import distance_between
 
@@ -25,7 +26,7 @@ def cof(trace: Trace) -> Floats:
 def chaining_distance(trace: Trace) -> Floats:
     """Per site. In a pile every link is 0, so there the pile's k-dist stands in."""
     N, result = trace.neighborhoods, trace.record.k_distance.copy()
-    columns = 1 if trace.metric.name == "precomputed" else len(trace.columns)
+    columns = len(trace.columns) if trace.metric.has_columns else 1
     for width in np.unique(N.width).tolist():
         sites = np.flatnonzero((N.width == width) & ~N.is_pile)
         step = max(BLOCK // (width**2 * columns), 1)
@@ -41,14 +42,15 @@ def _chain(trace: Trace, sites: Ints, pairs: Ints) -> Floats:
     The result is a weighted mean of the r links: the first weighs r and the last weighs 1. Rows
     that tie for the next link join together, each by a link of that length.
     """
-    N, space = trace.neighborhoods, trace.index.space
+    N, space = trace.neighborhoods, trace.space
     neighbor, link = N.neighbor[pairs], N.distance[pairs]
     outside = np.ones(pairs.shape, dtype=int) if N.copies is None else N.copies[pairs]
-    slack = trace.index.slack[neighbor].max(axis=1)
+    farthest = space.metric.as_length(link[:, -1]) / space.unit
+    margin = rounding.margin(space.points[neighbor[:, -1]], farthest, space.metric)
     total = np.zeros(len(sites))
     while outside.any():
         shortest = link.min(axis=1, where=outside > 0, initial=link.max())
-        tied = space.in_metric(space.tie_radius(space.as_length(shortest), slack))
+        tied = space.distance(space.metric.as_length(shortest) / space.unit + margin)
         a, b = np.nonzero((outside > 0) & (link <= tied[:, None]))
         before = outside.sum(axis=1)
         outside[a, b] = 0

@@ -9,7 +9,7 @@ from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
 from lofedu.extensions.inputs import require_trace
 from lofedu.lof.formulas import density_ratio, local_outlier_factor, local_reachability_density
-from lofedu.lof.neighborhoods import TIE
+from lofedu.lof.rounding import TIE
 from lofedu.lof.traces import Trace
 
 
@@ -61,7 +61,7 @@ def inflo(trace: Trace, *, prune: bool = True) -> Floats:
     a, b = N.at_point(np.arange(len(N))), N.neighbor.astype(np.int64)
     is_one_way = ~np.isin(b * len(N) + a, a * len(N) + b)  # A has B, but B does not have A
     a, b = a[is_one_way], b[is_one_way]
-    total = N.sum(N.at_neighbor(density)) + np.bincount(b, copies[a] * density[a], len(N))
+    total = N.mean(N.at_neighbor(density)) * N.size + np.bincount(b, copies[a] * density[a], len(N))
     rows = N.size + np.bincount(b, copies[a], len(N))
     is_core = np.bincount(a, minlength=len(N)) == 0
     return trace.per_row(np.where(is_core & prune, 1.0, density_ratio(total / rows, density)))

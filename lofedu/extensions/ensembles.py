@@ -8,7 +8,6 @@ import numpy as np
 
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
-from lofedu.data.table import Table
 from lofedu.extensions.inputs import require_trace
 from lofedu.lof import traces
 from lofedu.lof.traces import Trace
@@ -38,9 +37,10 @@ def feature_bagging(
     """
     require_trace(trace)
     columns = len(trace.columns)
-    if columns < 2 or not trace.metric.has_coordinates:
+    if columns < 2 or not (trace.metric.has_coordinates and trace.metric.can_scale):
         raise InputError(
-            "Feature bagging leaves columns out. Trace two or more, with a built-in metric."
+            "Feature bagging leaves columns out. Trace two or more, with a built-in metric "
+            "that suits any number of columns."
         )
     if not isinstance(rounds, Integral) or rounds < 1:
         raise InputError(f"rounds={rounds!r} is no count. Use a whole number, such as 20.")
@@ -53,8 +53,6 @@ def feature_bagging(
 
 
 def _lof_in(trace: Trace, subset: Ints) -> Floats:
-    def narrowed(table: Table) -> Table:
-        return Table(table.values[:, subset], table.labels, range(len(subset)), table.eps[subset])
-
-    known = traces.trace(narrowed(trace.reference.table), trace.k, trace.metric, trace.scale)
-    return (known if trace.scored_against is None else known.score_new(narrowed(trace.table))).lof
+    rows, new = (t.table.take(columns=subset.tolist()) for t in (trace.reference, trace))
+    known = traces.trace(rows, trace.k, trace.metric, trace.scale)
+    return (known if trace.scored_against is None else known.score_new(new)).lof

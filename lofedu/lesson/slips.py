@@ -13,8 +13,9 @@ import numpy as np
 
 from lofedu.data.arrays import Bools, Floats, Ints
 from lofedu.lof import formulas, traces
-from lofedu.lof.neighborhoods import TIE, Neighborhoods
+from lofedu.lof.neighborhoods import Neighborhoods, find_neighborhoods
 from lofedu.lof.points import Point
+from lofedu.lof.rounding import TIE
 from lofedu.lof.traces import Trace
 from lofedu.metrics import POWERS
 
@@ -82,12 +83,12 @@ def _self_as_neighbor(point: Point) -> Iterator[Outcome]:
         return
     site = trace.sites.of_row[point.row]
     for k in (trace.k, trace.k + 1):
-        N = trace.index.neighborhoods(k, trace.index.queries()._replace(own=None))
+        N = find_neighborhoods(trace.space, k, trace.space.points)
         record, rows = formulas.calculate(N), trace.sites.rows_at(N.neighbor[N.pairs_of(site)])
         labels = {trace.labels[row] for row in rows.tolist()}
         yield Outcome([N.kth_distance(k)[site]], [labels], [record.lrd[site]], [record.lof[site]])
     if trace.k > 1:  # counted towards k, but then left out of the means
-        yield _outcome_of(Point(Trace.of(trace.table, trace.index, trace.k - 1, None), point.row))
+        yield _outcome_of(Point(Trace.of(trace.table, trace.space, trace.k - 1, None), point.row))
 
 
 def _dropped_tie(point: Point) -> Iterator[Outcome]:
@@ -147,7 +148,7 @@ def _missing_reciprocal(point: Point) -> Iterator[Outcome]:
 
 def _wrong_metric(point: Point) -> Iterator[Outcome]:
     trace, known = point.trace, point.trace.reference
-    for metric in POWERS if trace.metric.has_coordinates else ():
+    for metric in POWERS if trace.metric.has_coordinates and trace.metric.can_scale else ():
         if metric != trace.metric.name:
             other = traces.trace(known.table, trace.k, metric, trace.scale)
             yield _outcome_of(

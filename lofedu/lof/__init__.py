@@ -1,1 +1,1 @@
-"""Layer 3: the formulas, and the Trace that records their values."""
+"""The algorithm. Read neighborhoods.py, formulas.py and traces.py, in that order."""

@@ -1,148 +1,128 @@
-"""N(A) for every site A, ties included, stored as one long list of (A, B) pairs."""
+"""N(A): every other row within k-dist(A). That is more than k rows when distances tie."""
 
-from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lofedu.data import limits
+from lofedu import search
 from lofedu.data.arrays import Array, Bools, Floats, Ints
-from lofedu.search.sites import runs
+from lofedu.lof import rounding
+from lofedu.lof.space import CLASS_WORK, Space
 
-TIE = 1e-9  # values this close, relative to their size, are equal on paper
+
+def find_neighborhoods(space: Space, k: int, new: Floats | None = None) -> "Neighborhoods":
+    """N(A) for each point of the table or, if they are given, for `new` points."""
+    points, own = (space.points, np.arange(len(space.points))) if new is None else (new, None)
+    return keep_within_k_distance(find_candidates(space, k, points, own), space, points)
 
 
+def find_candidates(space: Space, k: int, points: Floats, own: Ints | None) -> "Neighborhoods":
+    """The rows that may be neighbors. `own` tells which row each point is, unless they are new."""
+    if space.is_class_sized and len(points) * space.points.size <= CLASS_WORK:
+        return measure_all(space, k, points, own)
+    margin = partial(rounding.margin, metric=space.metric)
+    return Neighborhoods(k, *search.candidates(space.index, k, points, own, margin))
+
+
+def measure_all(space: Space, k: int, points: Floats, own: Ints | None) -> "Neighborhoods":
+    """Measure all distances, take the k-th smallest, and keep every row within it."""
+    distances = space.metric.lengths(points, space.points)  # one line for each A
+    by_value = np.lexsort(space.points.T)  # so that the order of the rows cannot matter
+    neighbor = by_value[distances[:, by_value].argsort()]  # nearest first
+    distance = np.sort(distances)
+    kth = distance[:, k - 1 if own is None else k]  # A finds itself first, and does not count
+    is_near = distance <= (kth + rounding.margin(points, kth, space.metric))[:, None]
+    if own is not None:
+        is_near &= neighbor != own[:, None]
+    gap = distance[np.arange(len(points)), (distance > 0).argmax(axis=1)]
+    return Neighborhoods(k, is_near.sum(axis=1), neighbor[is_near], distance[is_near], gap)
+
+
+def keep_within_k_distance(near: "Neighborhoods", space: Space, points: Floats) -> "Neighborhoods":
+    """A candidate just beyond k-dist(A) stays only if rounding explains the difference."""
+    kth = near.kth_pair(near.k)
+    if not rounding.is_within(near.distance[near.last], near.distance[kth]).all():
+        near = near.only(_is_within_slack(near, kth, space, points), near.k)
+    near.distance = space.distance(near.distance)
+    near.gap = np.where(near.gap > 0, space.distance(near.gap), 1)  # 1 if all rows are identical
+    return near
+
+
+def _is_within_slack(near: "Neighborhoods", kth: Ints, space: Space, points: Floats) -> Bools:
+    is_within = rounding.is_within(near.distance, near.at_point(near.distance[kth]))
+    if space.metric.has_coordinates:
+        pair = np.flatnonzero(~is_within)
+        a = near.last.searchsorted(pair)
+        slack, slack_of_kth = (
+            rounding.slack(points[a], space.points[near.neighbor[b]], space.metric)
+            for b in (pair, kth[a])
+        )
+        radius = near.distance[kth[a]] + slack_of_kth
+        is_within[pair] = rounding.is_within(near.distance[pair], radius, slack)
+    return is_within
+
+
+@dataclass(eq=False)
 class Neighborhoods:
-    """The pairs of the first site, nearest B first, then those of the second, and so on.
+    """One long list of pairs (A, B): those of the first A, nearest B first, then the next A's.
 
-    An array holds one value either per site or per pair. `at_point` and `at_neighbor` turn the
+    An array holds one value either per point or per pair. `at_point` and `at_neighbor` turn the
     first kind into the second, and `mean` turns the second into the first.
     """
 
-    def __init__(
-        self,
-        k: int,
-        width: Ints,
-        neighbor: Ints,
-        distance: Floats,
-        copies: Ints | None,
-        gap: Floats,
-    ) -> None:
-        self.k = k
-        self.width = width  # per site: its number of pairs
-        self.neighbor = neighbor  # per pair: the site B
-        self.distance = distance  # per pair: dist(A, B)
-        self.copies = copies  # per pair: the rows that B stands for; None if always one
-        self.gap = gap  # per site: the distance to the nearest different row
-        self.first: Ints = width.cumsum() - width  # per site: where its pairs begin
-        self.size: Ints = width if copies is None else np.add.reduceat(copies, self.first)  # |N(A)|
+    k: int
+    width: Ints  # per point: its number of pairs
+    neighbor: Ints  # per pair: B
+    distance: Floats  # per pair: dist(A, B)
+    gap: Floats  # per point: the distance to the nearest different row
+    copies: Ints | None = None  # per pair, in a large table: the identical rows that B stands for
+    first: Ints = field(init=False)  # per point: its first pair
+    last: Ints = field(init=False)
+    size: Ints = field(init=False)  # per point: |N(A)|
+
+    def __post_init__(self) -> None:
+        self.last = self.width.cumsum() - 1
+        self.first = self.last + 1 - self.width
+        self.size = self.width if self.copies is None else np.add.reduceat(self.copies, self.first)
 
     def __len__(self) -> int:
         return len(self.width)
 
-    def at_point(self, per_site: Array) -> Array:
+    def at_point(self, per_point: Array) -> Array:
         """For each pair (A, B), the value of A."""
-        return per_site.repeat(self.width)  # type: ignore[return-value]
+        return per_point.repeat(self.width)  # type: ignore[return-value]
 
-    def at_neighbor(self, per_site: Array) -> Array:
+    def at_neighbor(self, per_point: Array) -> Array:
         """For each pair (A, B), the value of B."""
-        return per_site.take(self.neighbor, mode="clip")  # type: ignore[return-value]
-
-    def sum(self, per_pair: Floats) -> Floats:
-        """For each A, the sum over the rows in N(A)."""
-        weighted = per_pair if self.copies is None else per_pair * self.copies
-        total: Floats = np.add.reduceat(weighted, self.first)
-        return total
+        return per_point.take(self.neighbor, mode="clip")  # type: ignore[return-value]
 
     def mean(self, per_pair: Floats) -> Floats:
         """For each A, the mean over the rows in N(A): it divides by |N(A)|, not by k."""
-        return self.sum(per_pair) / self.size
+        weighted = per_pair if self.copies is None else per_pair * self.copies
+        return np.asarray(np.add.reduceat(weighted, self.first) / self.size)
 
-    def pairs_of(self, site: int) -> slice:
-        return slice(self.first[site], self.first[site] + self.width[site])
+    def kth_pair(self, k: int) -> Ints:
+        """For each A, the pair that holds its k-th nearest other row."""
+        if self.copies is None:
+            return self.first + (k - 1)
+        return np.asarray(self.copies.cumsum().searchsorted(self.size.cumsum() - self.size + k))
 
     def kth_distance(self, k: int) -> Floats:
-        """For each A, the distance to its k-th nearest other row. It is 0 in a pile."""
-        if self.copies is None:
-            return self.distance.take(self.first + (k - 1))
-        rows_before = self.size.cumsum() - self.size
-        kth_pair: Ints = self.copies.cumsum().searchsorted(rows_before + k)
-        return self.distance.take(kth_pair)
+        """It is 0 in a pile."""
+        return self.distance[self.kth_pair(k)]
 
     @property
     def is_pile(self) -> Bools:
         """For each A, whether it is one of more than k identical rows."""
-        is_pile: Bools = self.distance[self.first + self.width - 1] == 0
-        return is_pile
+        return np.asarray(self.distance[self.last] == 0)
 
-    def within(self, radius: Floats, k: int) -> "Neighborhoods":
-        """Only the pairs that lie within the radius of their A, which holds at least k rows."""
-        if self._has_no_tie(radius, k):
-            neighbor = self.neighbor.reshape(len(self), -1)[:, :k].ravel()
-            distance = self.distance.reshape(len(self), -1)[:, :k].ravel()
-            return Neighborhoods(k, np.full(len(self), k), neighbor, distance, None, self.gap)
-        keep = self.distance <= self.at_point(radius)
-        if self.copies is not None:
-            keep &= self.copies > 0
-        kept = keep.nonzero()[0]
-        ends = kept.searchsorted(self.first + self.width)
-        ends[1:] -= ends[:-1].copy()
-        return self._with_pairs(kept, ends, self.gap, k)
+    def pairs_of(self, point: int) -> slice:
+        return slice(self.first[point], self.last[point] + 1)
 
-    def _has_no_tie(self, radius: Floats, k: int) -> bool:
-        """Whether the pairs form a rectangle, of which just k columns lie within the radius."""
-        width = self.width[0]
-        if self.copies is not None or width <= k or (self.width != width).any():
-            return False
-        return bool((self.distance[k::width] > radius).all())
-
-    def select(self, sites: Ints) -> "Neighborhoods":
-        """Only the neighborhoods of these sites, in this order."""
-        width = self.width[sites]
-        return self._with_pairs(runs(self.first[sites], width), width, self.gap[sites], self.k)
-
-    def _with_pairs(self, pairs: Ints, width: Ints, gap: Floats, k: int) -> "Neighborhoods":
-        copies = None if self.copies is None else self.copies[pairs]
-        return Neighborhoods(k, width, self.neighbor[pairs], self.distance[pairs], copies, gap)
-
-    @classmethod
-    def from_rows(
-        cls, neighbor: Ints, distance: Floats, copies: Ints | None = None
-    ) -> "Neighborhoods":
-        """From (sites, k) arrays that list each site's neighbors, nearest first."""
-        sites, k = neighbor.shape
-        gap = distance[:, 0].copy()
-        if not gap.all():
-            gap = distance[np.arange(sites), (distance > 0).argmax(axis=1)]
-        copies = None if copies is None else copies.ravel()
-        return cls(k, np.full(sites, k), neighbor.ravel(), distance.ravel(), copies, gap)
-
-    @classmethod
-    def join(cls, parts: Iterable["Neighborhoods"], room: int) -> "Neighborhoods":
-        """Each part is copied as it comes, so its memory is free for the next.
-
-        `room` is the number of pairs expected; more is taken if they do not fit.
-        """
-        widths, gaps, end = [], [], 0
-        joined: list[NDArray[Any]] = []
-        for part in parts:
-            arrays = [a for a in (part.neighbor, part.distance, part.copies) if a is not None]
-            start, end = end, end + len(part.neighbor)
-            limits.check_tied_pairs(end)
-            if not joined or end > room:
-                room = room if end <= room else 2 * end
-                joined = [_with_room(array[:start], room) for array in joined or arrays]
-            for whole, array in zip(joined, arrays, strict=True):
-                whole[start:end] = array
-            widths.append(part.width)
-            gaps.append(part.gap)
-        neighbor, distance, *copies = (whole[:end] for whole in joined)
-        width, gap = np.concatenate(widths), np.concatenate(gaps)
-        return cls(part.k, width, neighbor, distance, copies[0] if copies else None, gap)
-
-
-def _with_room(array: NDArray[Any], room: int) -> NDArray[Any]:
-    roomy = np.empty(room, array.dtype)  # pages that stay unwritten take no memory
-    roomy[: len(array)] = array
-    return roomy
+    def only(self, is_kept: Bools, k: int) -> "Neighborhoods":
+        """Some of the pairs, as the neighborhoods for this k."""
+        kept = np.flatnonzero(is_kept)
+        width = np.diff(kept.searchsorted(self.last, "right"), prepend=0)
+        copies = None if self.copies is None else self.copies[kept]
+        return Neighborhoods(k, width, self.neighbor[kept], self.distance[kept], self.gap, copies)

@@ -1,83 +1,76 @@
-"""Where rows lie for the search, and how far rounding may have moved them."""
+"""A table's rows as points, ready to be measured."""
 
-from dataclasses import dataclass
-from math import frexp, inf, ldexp
+from functools import cached_property
 
 import numpy as np
 
-from lofedu.data.arrays import Bools, Floats
-from lofedu.data.convert import EPS
-from lofedu.data.errors import InputError
+from lofedu.data import precision
+from lofedu.data.arrays import Floats
 from lofedu.data.table import Table
-from lofedu.lof.neighborhoods import TIE
-from lofedu.metrics import Metric, length
+from lofedu.lof import rounding
+from lofedu.metrics import Metric
+from lofedu.search import Index
+
+CLASS_ROWS, CLASS_WORK = 100, 40_000  # up to here, measuring every distance is about as quick
 
 
-@dataclass(frozen=True, eq=False)
 class Space:
-    metric: Metric
-    divisors: Floats  # (columns,) from scaling
-    eps: Floats  # (columns,) relative rounding of the coordinates
-    varies: Bools  # (columns,) a constant column cancels exactly, however large it is
-    unit: float  # a power of two that keeps powers of huge or tiny coordinates in range
+    """The rows, scaled and placed by the metric. For an ordinary table, nothing changes."""
 
-    @classmethod
-    def of(cls, table: Table, metric: Metric, divisors: Floats) -> "Space":
-        is_rounded = metric.name == "cosine" or (divisors != 1).any()
-        eps = np.maximum(table.eps, EPS) if is_rounded else table.eps
-        varies = _varying_columns(table.values)
-        if metric.name == "cosine" or not metric.has_coordinates:
-            return cls(metric, divisors, eps, varies, 1.0)
-        scaled = table.values / divisors if is_rounded else table.values
-        scaled = scaled if varies.all() else scaled[:, varies]
-        size = max(scaled.max(initial=0), -scaled.min(initial=0)) or 1
-        unit = 1.0 if 1e-12 < size < 1e12 else ldexp(0.5, frexp(size)[1])
-        return cls(metric, divisors, eps, varies, unit)
-
-    def place(self, table: Table) -> Floats:
-        """The coordinates that the search uses for these rows."""
-        divisors = self.divisors * self.unit
-        points = table.values if (divisors == 1).all() else table.values / divisors
-        return _directions(points, table) if self.metric.name == "cosine" else points
-
-    def slack(self, points: Floats) -> Floats:
-        """4 · eps · ‖A‖: distances from A that differ by less are equal on paper."""
-        if not self.metric.has_coordinates:
-            return np.zeros(len(points))
-        if self.metric.name == "cosine":
-            return np.full(len(points), 4 * self.eps.max())
-        return length(points * (4 * self.eps * self.varies), self.metric.p)
-
-    def tie_radius(self, kth: Floats, slack: Floats) -> Floats:
-        """The tie rule: B is in N(A) when dist(A, B) is at most this."""
-        # Without coordinates there is no slack, so float32 distances need a wider tie.
-        tie = TIE if self.metric.has_coordinates else max(TIE, 4 * self.eps.max())
-        return kth * (1 + tie) + slack
-
-    def in_metric(self, lengths: Floats) -> Floats:
-        """Lengths between placed points, as distances of the metric."""
-        if self.metric.name == "cosine":
-            return lengths**2 / 2  # 1 - cos, without the cancellation
-        return lengths if self.unit == 1 else lengths * self.unit
-
-    def as_length(self, distances: Floats) -> Floats:
-        """The reverse of `in_metric`."""
-        return np.sqrt(2 * distances) if self.metric.name == "cosine" else distances / self.unit
-
-
-def _varying_columns(values: Floats) -> Bools:
-    varies: Bools = values[0] != values[-1]
-    if not varies.all():
-        varies[~varies] = (values[:, ~varies] != values[0, ~varies]).any(axis=0)
-    return varies
-
-
-def _directions(points: Floats, table: Table) -> Floats:
-    largest = length(points, inf)
-    if not largest.all():
-        raise InputError(
-            f"Row {table.labels[int(largest.argmin())]!r} is all zeros, so it has no direction "
-            "and no cosine distance. Leave the row out or use another metric."
+    def __init__(self, table: Table, metric: Metric, divisors: Floats) -> None:
+        metric.check(table, is_new=False)
+        self.metric, self.divisors, self.unit = metric, divisors, 1.0
+        self.is_class_sized = (
+            len(table) <= CLASS_ROWS and len(table) * table.values.size <= CLASS_WORK
         )
-    points = points / largest[:, None]
-    return points / length(points, 2)[:, None]
+        self._offsets = precision.offsets_of(table) if metric.is_straight else {}
+        self.rows = self._placed(table)  # one point for each row, in input order
+        if metric.has_coordinates:
+            self._allow_for_rounding(table)
+        elif not metric.has_columns:
+            self.rows = self.rows * ~np.eye(len(table), dtype=bool)
+
+    @property
+    def points(self) -> Floats:
+        """The points that neighborhoods refer to. A large table stores identical rows once."""
+        return self.rows if self.is_class_sized else self.index.sites.points
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.rows, self.metric, group=not self.is_class_sized)
+
+    def place(self, new: Table) -> Floats:
+        """The points of rows that are not part of the table."""
+        self.metric.check(new, is_new=True)
+        points = self._placed(new)
+        if not self.metric.has_coordinates:
+            return points
+        precision.refuse_beyond(1e6 * precision.LARGEST_POINT * self.unit, points, new)
+        return rounding.matched(points / self.unit, self._sorted_columns, self.metric)
+
+    def distance(self, lengths: Floats) -> Floats:
+        """Lengths between points, as distances between rows."""
+        return self.metric.of_length(lengths if self.unit == 1 else lengths * self.unit)
+
+    def _placed(self, table: Table) -> Floats:
+        values = precision.without_offsets(table, self._offsets) if self._offsets else table.values
+        return self.metric.place(values if (self.divisors == 1).all() else values / self.divisors)
+
+    def _allow_for_rounding(self, table: Table) -> None:
+        self.unit = precision.unit_for(self.rows, table)
+        if self.unit != 1:
+            self.rows = self.rows / self.unit
+        columns = self.rows.T.copy()
+        columns.sort()
+        size = np.maximum(columns[:, -1:], -columns[:, :1]) + self.metric.least_size
+        steps = columns[:, 1:] - columns[:, :-1]
+        is_fine = (steps > 0) & (steps <= 4 * precision.EPS * size + precision.SMALLEST_POINT)
+        if self.unit != 1 or is_fine.any():
+            self.rows = self.rows.copy()
+            for column in np.flatnonzero(is_fine.any(axis=1)):
+                self.rows[:, column] = rounding.merged(self.rows[:, column], self.metric)
+            precision.refuse_lost_rows(self.rows, self.unit, table)
+
+    @cached_property
+    def _sorted_columns(self) -> Floats:
+        return np.sort(self.rows.T.copy())

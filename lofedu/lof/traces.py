@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,10 +14,10 @@ from lofedu.data.errors import InputError
 from lofedu.data.scaling import column_divisors
 from lofedu.data.table import Names, Table
 from lofedu.lof.formulas import Record, calculate
-from lofedu.lof.index import NeighborIndex, checked_k
-from lofedu.lof.neighborhoods import Neighborhoods
+from lofedu.lof.neighborhoods import Neighborhoods, find_neighborhoods
 from lofedu.lof.pairs import pairs_of_rows
 from lofedu.lof.points import Point
+from lofedu.lof.space import Space
 from lofedu.metrics import DistanceFunction, Metric, as_metric
 from lofedu.search.sites import Sites
 
@@ -39,24 +40,34 @@ def trace(
             points. A flat list is one column.
     k:      how many neighbors to compare with, from 1 to rows - 1.
     metric: "euclidean", "manhattan", "chebyshev", "minkowski" (with `p`), "cosine",
+            "haversine" (latitude and longitude in degrees; distances in km),
             "precomputed" (data is a matrix of distances) or a function of two rows.
     scale:  None, "standard" or "robust": divide each column by nothing, by its standard
             deviation or by its interquartile range.
     labels: one per row, or the name of a frame's column. By default a frame's index,
             a dict's keys, or else 0, 1, 2, ...
     """
-    table, index = prepare(data, as_metric(metric, p), scale, labels)
-    return Trace.of(table, index, checked_k(k, len(table)), scale)
+    table, space = place(data, as_metric(metric, p), scale, labels)
+    return Trace.of(table, space, k, scale)
 
 
-def prepare(
-    data: Any, metric: Metric, scale: str | None, labels: Any
-) -> tuple[Table, NeighborIndex]:
-    is_matrix = metric.name == "precomputed"
-    if is_matrix and scale is not None:
-        raise InputError("A precomputed matrix has no columns to scale. Use scale=None.")
-    table = as_table(data, labels, is_matrix=is_matrix)
-    return table, NeighborIndex(table, metric, column_divisors(table, scale))
+def place(data: Any, metric: Metric, scale: str | None, labels: Any) -> tuple[Table, Space]:
+    if scale is not None and not metric.can_scale:
+        raise InputError(f"A {metric} distance has no columns to scale. Use scale=None.")
+    table = as_table(data, labels, is_matrix=not metric.has_columns)
+    divisors = np.ones(len(table.columns)) if scale is None else column_divisors(table, scale)
+    return table, Space(table, metric, divisors)
+
+
+def checked_k(k: object, rows: int) -> int:
+    if rows < 2:
+        raise InputError("The data has one row, which has no neighbors. Give at least two rows.")
+    if isinstance(k, bool) or not isinstance(k, Real) or not 1 <= float(k) < rows or k % 1:
+        raise InputError(
+            f"k={k if isinstance(k, Real) else repr(k)} does not fit {rows:,} rows. "
+            f"Choose a whole number from 1 to {rows - 1:,}: k never counts the row itself."
+        )
+    return int(float(k))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,16 +76,17 @@ class Trace:
 
     table: Table
     scale: str | None
-    index: NeighborIndex
-    sites: Sites  # identical rows share a site
-    neighborhoods: Neighborhoods  # per site
-    record: Record  # per site
+    space: Space
+    neighborhoods: Neighborhoods
+    record: Record
+    grouped: Sites | None = None  # a large table records identical rows once
     scored_against: "Trace | None" = None  # set by `score_new`
 
     @classmethod
-    def of(cls, table: Table, index: NeighborIndex, k: int, scale: str | None) -> "Trace":
-        neighborhoods = index.neighborhoods(k, index.queries())
-        return cls(table, scale, index, index.sites, neighborhoods, calculate(neighborhoods))
+    def of(cls, table: Table, space: Space, k: int, scale: str | None) -> "Trace":
+        N = find_neighborhoods(space, checked_k(k, len(table)))
+        grouped = None if space.is_class_sized else space.index.sites
+        return cls(table, scale, space, N, calculate(N), grouped)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -85,7 +97,7 @@ class Trace:
 
     @property
     def metric(self) -> Metric:
-        return self.index.space.metric
+        return self.space.metric
 
     @property
     def labels(self) -> Names:
@@ -103,7 +115,7 @@ class Trace:
     @property
     def divisors(self) -> Floats:
         """(columns,) Distances are measured on `data / divisors`."""
-        return read_only(self.index.space.divisors)
+        return read_only(self.space.divisors)
 
     @property
     def reference(self) -> "Trace":
@@ -147,9 +159,21 @@ class Trace:
         known = self.reference
         return bool(known.in_pile[0] and known.neighbor_count[0] == len(known) - 1)
 
-    def per_row(self, per_site: Array) -> Array:
-        """One value per site, spread out to one per input row."""
-        return read_only(per_site[self.sites.of_row])  # type: ignore[return-value]
+    @cached_property
+    def first_copy(self) -> Ints:
+        """For each row, the first row that is identical to it."""
+        is_grouped = self.grouped is not None and self.metric.has_columns
+        points = self.space.rows if self.scored_against is None else self.data
+        return (self.sites if is_grouped else Sites.of(points)).first_copy()
+
+    @cached_property
+    def sites(self) -> Sites:
+        """Which rows each point of `neighborhoods` and `record` stands for."""
+        return Sites.one_per_row(self.data) if self.grouped is None else self.grouped
+
+    def per_row(self, recorded: Array) -> Array:
+        """One recorded value for each input row."""
+        return read_only(recorded if self.grouped is None else recorded[self.grouped.of_row])  # type: ignore[return-value]
 
     def point(self, label: Hashable) -> Point:
         return Point(self, self.table.row_of(label))
@@ -157,15 +181,14 @@ class Trace:
     def score_new(self, points: Any, labels: Any = None) -> "Trace":
         """Trace unseen points. Their neighbors come from this trace, which does not change."""
         known = self.reference
-        new = as_new_rows(points, labels, known.table, is_matrix=self.metric.name == "precomputed")
-        N = known.index.neighborhoods(self.k, known.index.queries(new))
+        new = as_new_rows(points, labels, known.table, is_matrix=not self.metric.has_columns)
+        N = find_neighborhoods(self.space, self.k, self.space.place(new))
         if known.all_identical and N.distance.any():
             raise InputError(
                 "All traced rows are identical, so they have no density to compare a different "
                 "point with. Trace the old and the new rows together instead."
             )
-        sites = Sites.one_per_row(new.values)
-        return Trace(new, self.scale, known.index, sites, N, calculate(N, known.record), known)
+        return Trace(new, self.scale, self.space, N, calculate(N, known.record), None, known)
 
     def to_frame(self) -> "pd.DataFrame":
         """One row per point, indexed by label."""

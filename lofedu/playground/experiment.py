@@ -108,8 +108,7 @@ class Experiment:
 
     def _with_rows(self, points: Floats, labels: Sequence[Hashable]) -> "Experiment":
         edited = as_table(points)
-        eps = np.maximum(edited.eps, self.table.eps)  # the other rows are as rounded as before
-        return self._with_table(Table(edited.values, labels, self.table.columns, eps))
+        return self._with_table(Table(edited.values, labels, self.table.columns))
 
     def _with_points(self, points: Any) -> "Experiment":
         """Rows that bring no labels of their own keep the present ones, if they are as many."""

@@ -28,10 +28,10 @@ def two_columns(
     check_size(len(source))
     if len(source.columns) == 1:
         values = np.column_stack([source.values, np.zeros(len(source))])
-        return source, Table(values, source.labels, _axis_names(source, [0]), source.eps.repeat(2))
+        return source, Table(values, source.labels, _axis_names(source, [0]))
     chosen = [0, 1] if columns is None else [source.column_of(name) for name in columns]
     names = _axis_names(source, chosen)
-    return source, Table(source.values[:, chosen], source.labels, names, source.eps[chosen])
+    return source, Table(source.values[:, chosen], source.labels, names)
 
 
 def scene_named(name: str) -> Scene:

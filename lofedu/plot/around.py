@@ -17,7 +17,7 @@ class Around(NamedTuple):
 
 def around(point: Point) -> Around:
     known = point.trace.reference
-    site = known.sites.of_row[point.pairs.row]
+    site = known.first_copy[point.pairs.row]
     _, first, copies = np.unique(site, return_index=True, return_counts=True)
     copies, first = copies[first.argsort()].tolist(), np.sort(first)
     pairs = Pairs._make(values[first] for values in point.pairs)

@@ -6,4 +6,4 @@ from lofedu.lof.traces import Trace
 
 def distance_between(trace: Trace, a: Ints, b: Ints) -> Floats:
     """From the sites `a` to the sites `b`, in the trace's metric. The two shapes broadcast."""
-    return trace.index.space.in_metric(trace.metric.lengths_among(trace.sites.points, a, b))
+    return trace.space.distance(trace.metric.lengths_among(trace.space.points, a, b))

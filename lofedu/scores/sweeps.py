@@ -1,18 +1,20 @@
 """LOF for many values of k, from one neighbor search."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lofedu.data import limits
-from lofedu.data.arrays import Floats, read_only
+from lofedu.data.arrays import Floats, Ints, read_only
 from lofedu.data.errors import InputError
 from lofedu.data.table import Names, Table
+from lofedu.lof import rounding
 from lofedu.lof.formulas import calculate
-from lofedu.lof.index import NeighborIndex, checked_k
-from lofedu.lof.traces import Trace, prepare
+from lofedu.lof.neighborhoods import Neighborhoods, find_candidates, keep_within_k_distance
+from lofedu.lof.space import Space
+from lofedu.lof.traces import Trace, checked_k, place
 from lofedu.metrics import DistanceFunction, Metric, as_metric
 from lofedu.search.blocks import run_blocks
 
@@ -64,25 +66,51 @@ def sweep(
     `data` may be a Trace, which then supplies the rows, metric, scaling and labels.
     """
     if isinstance(data, Trace):
-        table, index, is_new = data.table, data.index, data.scored_against is not None
+        table, space, is_new = data.table, data.space, data.scored_against is not None
     else:
-        (table, index), is_new = prepare(data, as_metric(metric, p), scale, labels), False
-    ks = _checked_ks(ks, len(index.sites.of_row))
+        (table, space), is_new = place(data, as_metric(metric, p), scale, labels), False
+    ks = _checked_ks(ks, len(space.rows))
     limits.check_sweep(len(table), len(ks))
-    return Sweep(table, ks, read_only(_scores(index, ks, table if is_new else None)))
+    return Sweep(table, ks, read_only(_scores(space, ks, table if is_new else None)))
 
 
-def _scores(index: NeighborIndex, ks: tuple[int, ...], new: Table | None) -> Floats:
-    neighborhoods = index.narrowing(max(ks), index.queries())
-    of_new = None if new is None else index.narrowing(max(ks), index.queries(new))
+def _scores(space: Space, ks: tuple[int, ...], new: Table | None) -> Floats:
+    neighborhoods = narrowing(space, max(ks), space.points, np.arange(len(space.points)))
+    of_new = None if new is None else narrowing(space, max(ks), space.place(new), None)
+    of_row = space.index.sites.of_row
 
     def scores_at(k: int) -> Floats:
         record = calculate(neighborhoods(k))
-        return calculate(of_new(k), record).lof if of_new else record.lof[index.sites.of_row]
+        return calculate(of_new(k), record).lof if of_new else record.lof[of_row]
 
-    is_long = len(index.sites) * max(ks) > PAIRS_FOR_THREADS
+    is_long = len(space.points) * max(ks) > PAIRS_FOR_THREADS
     with run_blocks(scores_at, ks, "Scoring each k", in_threads=is_long) as scores:
         return np.array(list(scores))
+
+
+def narrowing(
+    space: Space, k: int, points: Floats, own: Ints | None
+) -> Callable[[int], Neighborhoods]:
+    """Search once, and give the neighborhoods for this k or any smaller one."""
+    wide = find_candidates(space, k, points, own)
+    margin = rounding.margin(points, wide.kth_distance(k), space.metric)
+
+    def narrowed(k: int) -> Neighborhoods:
+        kth = wide.kth_distance(k)
+        near = _within(wide, kth + np.minimum(margin, 3 * kth), k)
+        return keep_within_k_distance(near, space, points)
+
+    return narrowed
+
+
+def _within(wide: Neighborhoods, radius: Floats, k: int) -> Neighborhoods:
+    width = wide.width[0]
+    is_rectangle = wide.copies is None and width > k and (wide.width == width).all()
+    if is_rectangle and (wide.distance[k::width] > radius).all():  # no tie, as is usual
+        neighbor = wide.neighbor.reshape(-1, width)[:, :k].ravel()
+        distance = wide.distance.reshape(-1, width)[:, :k].ravel()
+        return Neighborhoods(k, np.full(len(wide), k), neighbor, distance, wide.gap)
+    return wide.only(wide.distance <= wide.at_point(radius), k)
 
 
 def _checked_ks(ks: Iterable[int], rows: int) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from lofedu.data.arrays import Bools, Floats, read_only
 from lofedu.data.errors import InputError
-from lofedu.lof.neighborhoods import TIE
+from lofedu.lof.rounding import TIE
 
 DEFAULT_CUTOFF = 1.5
 

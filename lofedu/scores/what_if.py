@@ -1,8 +1,9 @@
 """The score that one row would get with other values."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +11,10 @@ from lofedu.data.arrays import Floats, Ints
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
-from lofedu.lof.index import NeighborIndex
 from lofedu.lof.points import Neighbor, Point
+from lofedu.lof.space import Space
 from lofedu.lof.traces import Trace
-
-if TYPE_CHECKING:
-    from lofedu.lesson.worked import Steps
+from lofedu.scores.nearby import rings
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,43 +36,48 @@ class WhatIf:
     def neighbors(self) -> tuple[Neighbor, ...]:
         return tuple(n._replace(row=int(self._rows[n.row])) for n in self._point.neighbors)
 
-    def steps(self, **options: Any) -> "Steps":
+    def steps(self, **options: Any) -> Any:
         return self._point.steps(**options)
 
 
 def what_if(trace: Trace, label: Hashable, changes: Mapping[Any, float]) -> WhatIf:
     """Give the row new values, {column: value}, and score it with the scaling held fixed."""
-    if trace.metric.name == "precomputed":
+    if not trace.metric.has_columns:
         raise InputError("A precomputed matrix has no columns to change. Trace the rows instead.")
+    if not isinstance(changes, Mapping):
+        raise InputError(f"Give the changes as a dict, such as {{{trace.columns[0]!r}: 1.5}}.")
     row = trace.table.row_of(label)
-    edited = _edited_row(trace.table, row, changes)
+    moved = _edited(trace.table.take([row]), 0, changes)
     if trace.scored_against is None:
-        rows = np.union1d(trace.index.rows_bearing_on(edited, trace.k), [row])
-        point = _trace_rows(trace, rows, edited, int(rows.searchsorted(row)))
+        rows = np.union1d(_rows_bearing_on(moved, trace), [row])
+        place = int(rows.searchsorted(row))
+        table = _edited(trace.table.take(rows), place, changes)
+        space = Space(table, trace.metric, trace.divisors)
+        point = Point(Trace.of(table, space, trace.k, trace.scale), place)
     else:
-        rows, point = np.arange(len(trace.reference)), Point(trace.score_new(edited), 0)
+        rows, point = np.arange(len(trace.reference)), Point(trace.score_new(moved), 0)
     return WhatIf(point.label, point.k_distance, point.lrd, point.lof, point, rows)
 
 
-def _edited_row(table: Table, row: int, changes: Mapping[Any, float]) -> Table:
-    if not isinstance(changes, Mapping):
-        raise InputError(f"Give the changes as a dict, such as {{{table.columns[0]!r}: 1.5}}.")
-    values, eps = table.values[[row]], table.eps.copy()
+def _rows_bearing_on(moved: Table, trace: Trace) -> Ints:
+    """Each step takes two rows more than k: a point finds itself, and the moved row has left."""
+    space = trace.space
+    if len(space.points) <= 10 * (trace.k + 2):
+        return np.arange(len(trace))
+    third_ring = next(islice(rings(space, trace.k + 2, space.place(moved)), 2, None))
+    return space.index.sites.rows_at(third_ring)
+
+
+def _edited(table: Table, row: int, changes: Mapping[Any, float]) -> Table:
+    values, exact = table.values.copy(), {c: v.astype(object) for c, v in table.exact.items()}
     for name, value in changes.items():
         column = table.column_of(name)
         try:
-            cell = as_table([value])
-            values[0, column], eps[column] = cell.values.item(), max(eps[column], cell.eps[0])
+            values[row, column] = as_table([value]).values.item()
         except ValueError:
             raise InputError(
                 f"{value!r} cannot stand at {table.cell_name(row, column)}. Give a finite number."
             ) from None
-    return Table(values, [table.labels[row]], table.columns, eps)
-
-
-def _trace_rows(trace: Trace, rows: Ints, edited: Table, place: int) -> Point:
-    values = trace.data[rows]
-    values[place] = edited.values
-    table = Table(values, [trace.labels[row] for row in rows.tolist()], trace.columns, edited.eps)
-    index = NeighborIndex(table, trace.metric, trace.divisors)
-    return Point(Trace.of(table, index, trace.k, trace.scale), place)
+        if column in exact:
+            exact[column][row] = round(value)
+    return replace(table, values=values, exact=exact)

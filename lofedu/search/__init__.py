@@ -1,1 +1,6 @@
-"""Ways to list the sites nearest to a point. They differ in speed alone."""
+"""Speed for large tables. `candidates` proposes rows; `lof/` decides which are neighbors."""
+
+from lofedu.search.finder import candidates
+from lofedu.search.index import Index
+
+__all__ = ["Index", "candidates"]

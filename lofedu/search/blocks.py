@@ -1,12 +1,11 @@
-"""Run blocks of work on all cores."""
+"""Run blocks of work on all cores, or one after another where no thread can start."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
-
-import numpy as np
 
 from lofedu.data.progress import with_progress
 
@@ -21,38 +20,49 @@ def run_blocks(
     work: Callable[[Block], Result], blocks: Sequence[Block], title: str, *, in_threads: bool
 ) -> Iterator[Iterable[Result]]:
     """Gives the results in order. An error or Ctrl-C drops the blocks still to do."""
-    if not in_threads or CORES == 1:
-        yield with_progress(map(work, blocks), len(blocks), title)
-        return
-    results = _pool(os.getpid()).map(work, blocks)
-    with closing(results):  # cancels the blocks that have not begun
+    results: Iterable[Result] = map(work, blocks)
+    with ExitStack() as stack:
+        if in_threads and CORES > 1 and thread_pools("blas") is not None:
+            from concurrent.futures import ThreadPoolExecutor
+
+            stack.enter_context(one_blas_thread)
+            pool = ThreadPoolExecutor(CORES, "lofedu")
+            stack.callback(pool.shutdown, cancel_futures=True)
+            with suppress(RuntimeError):  # no thread can start
+                results = pool.map(work, blocks)
         yield with_progress(results, len(blocks), title)
 
 
 @cache
-def _pool(process: int) -> Any:
-    """Threads are kept, as starting them takes as long as a small search. A fork needs its own."""
-    from concurrent.futures import ThreadPoolExecutor
+def thread_pools(library: str) -> Any:
+    """The control over the threads of "blas" or "openmp". None without threadpoolctl."""
+    try:
+        from threadpoolctl import ThreadpoolController
+    except ImportError:
+        return None
+    return ThreadpoolController().select(user_api=library)
 
-    return ThreadPoolExecutor(CORES, "lofedu")
 
+class _OneBlasThread:
+    """Idle BLAS threads keep spinning, which would take the cores from the blocks.
 
-@cache
-def keep_scratch_memory() -> None:
-    """Let blocks reuse each other's memory, which saves up to a third of the time on Linux.
-
-    glibc hands freed memory back, to be paged in again, unless it has seen a larger block freed.
+    The setting belongs to the whole process: the first search sets it and the last one restores it.
     """
-    np.empty(30_000_000, dtype=np.uint8)
+
+    def __init__(self) -> None:
+        self._lock, self._searches, self._restore = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._searches and (blas := thread_pools("blas")) is not None:
+                self._restore.enter_context(blas.limit(limits=1))
+            self._searches += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._searches -= 1
+            if not self._searches:
+                self._restore.close()
 
 
-def one_blas_thread() -> Any:
-    """A context. Idle BLAS threads keep spinning, which would take the cores from the blocks."""
-    return _blas().limit(limits=1)
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
+one_blas_thread = _OneBlasThread()

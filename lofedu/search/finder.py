@@ -1,125 +1,172 @@
-"""Find neighborhoods: list the nearest sites, and list more until no tie can be missing."""
+"""List the nearest sites of each point, and list more until no tie can be missing."""
 
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
-from lofedu.lof.neighborhoods import Neighborhoods
-from lofedu.lof.space import Space
-from lofedu.search.blocks import CORES, keep_scratch_memory, one_blas_thread, run_blocks
-from lofedu.search.exhaustive import CLASS_SIZE, is_class_sized
-from lofedu.search.listing import Search
-from lofedu.search.product import ProductSearch
-from lofedu.search.sites import Sites
+from lofedu.search.blocks import CORES, run_blocks
+from lofedu.search.index import Index
+from lofedu.search.listing import pick
 
-PAIRS_PER_BLOCK = 2**17
+Margin = Callable[[Floats, Floats], Floats]
+
+PAIRS_PER_BLOCK = 2**16
 MICROSECONDS_PER_BLOCK = 100_000
-MICROSECONDS_FOR_THREADS = 900
-SAMPLE = 24
+MICROSECONDS_FOR_THREADS = 1_200
+SAMPLE, FEWEST_TO_SAMPLE = 24, 1000
 
 
-class Queries(NamedTuple):
-    points: Floats
-    slack: Floats
-    own: Ints | None  # the site of each point; None for new points
+class Candidates(NamedTuple):
+    """The pairs of the first point, nearest first, then those of the second, and so on."""
 
-    def part(self, which: slice | Ints) -> "Queries":
-        own = None if self.own is None else self.own[which]
-        return Queries(self.points[which], self.slack[which], own)
+    width: Ints  # per point: its number of pairs
+    site: Ints  # per pair
+    length: Floats  # per pair
+    gap: Floats  # per point: the length to the nearest different row, or 0 if there is none
+    copies: Ints | None  # per pair: the rows at the site, less the point itself; None if all are 1
 
-    def split(self, most: float) -> list["Queries"]:
-        size = ceil(most)
-        return [self.part(slice(at, at + size)) for at in range(0, len(self.points), size)]
+
+def candidates(
+    index: Index, k: int, points: Floats, own: Ints | None, margin: Margin
+) -> Candidates:
+    """For each point, every site within its k-th length plus `margin(points, lengths)`.
+
+    own: the site of each point, which is no neighbor of itself. None for new points.
+    """
+    limits.check_pairs(len(points), min(k, len(index.sites)))
+    finder, total = Finder(index, k, points, own, margin), len(points)
+    count, cost = finder.first_count(), index.method.cost
+    in_threads = total * cost > MICROSECONDS_FOR_THREADS and index.metric.bears_threads
+    most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / cost)
+    if total <= most and not (in_threads and total > 1):
+        return finder.find(slice(None), count)
+    size = ceil(total / (CORES * ceil(total / most / CORES)))
+    blocks = [slice(at, at + size) for at in range(0, total, size)]
+    work = partial(finder.find, count=count)
+    with run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads) as parts:
+        return _joined(parts, room=total * min(count, len(index.sites)))
 
 
 @dataclass(frozen=True, eq=False)
 class Finder:
-    sites: Sites
-    space: Space
-    search: Search
+    index: Index
     k: int
+    points: Floats
+    own: Ints | None
+    margin: Margin
 
-    def find(self, queries: Queries) -> Neighborhoods:
-        """N(A) for each query, with distances as lengths between placed points."""
-        limits.check_pairs(len(queries.points), min(self.k, len(self.sites)))
-        keep_scratch_memory()
-        uses_blas = isinstance(self.search, ProductSearch)
-        is_small = is_class_sized(self.sites.points)
-        with one_blas_thread() if uses_blas and not is_small else nullcontext():
-            return self._find_in_blocks(queries)
-
-    def _find_in_blocks(self, queries: Queries) -> Neighborhoods:
-        total, count = len(queries.points), self._first_count(queries)
-        most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / self.search.cost)
-        in_threads = total * self.search.cost > MICROSECONDS_FOR_THREADS and total > 1
-        in_threads &= self.space.metric.name != "custom"  # a user's function may not bear them
-        if total <= most and not in_threads:
-            return self._find(queries, count)
-        blocks = queries.split(total / (CORES * ceil(total / most / CORES)))
-        work = partial(self._find, count=count)
-        with run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads) as parts:
-            return Neighborhoods.join(parts, room=total * min(count, len(self.sites)))
-
-    def _first_count(self, queries: Queries) -> int:
+    def first_count(self) -> int:
         """How many sites to list at first. Ties need more, and come with repeated values."""
-        total, count = len(queries.points), self.k + 2  # the point itself, k more, one to spare
-        if total < 4 * count or not self.space.metric.has_coordinates:
+        total, count = len(self.points), self.k + 2  # the point itself, k more, one to spare
+        if total < 4 * count or not self.index.metric.has_coordinates:
             return count
-        values = queries.points[: 2 * CLASS_SIZE, 0]
+        values = self.points[:FEWEST_TO_SAMPLE, 0]
         distinct = len(np.unique(values)) / len(values)
-        if total <= 2 * CLASS_SIZE:
+        if total <= FEWEST_TO_SAMPLE or distinct == 1:
             return 2 * count if distinct < 0.25 else count
-        return count if distinct == 1 else self._count_in_sample(queries, count)
+        widths = np.sort(self.find(slice(0, total, total // SAMPLE), count + 8).width)
+        limits.check_tied_pairs(int(widths[:-1].mean() * total))  # before any long work
+        return int(widths[-3] + 2 + (widths[-3] != self.k))
 
-    def _count_in_sample(self, queries: Queries, count: int) -> int:
-        """The sample also tells, before any long work, whether there are too many ties."""
-        total = len(queries.points)
-        sample = self._find(queries.part(slice(0, total, total // SAMPLE)), count + 8)
-        widths = np.sort(sample.width)
-        limits.check_tied_pairs(int(widths[:-1].mean() * total))
-        return max(int(widths[-3]) + 2, count)
-
-    def _find(self, queries: Queries, count: int) -> Neighborhoods:
-        count = min(count, len(self.sites))
-        site, distance, horizon = self.search.nearest(queries.points, count)
-        listed = self._other_rows(queries, site, distance)
-        radius = self.space.tie_radius(listed.kth_distance(self.k), queries.slack)
-        found = listed.within(radius, self.k)
-        is_sure = (radius < horizon) & (found.gap > 0) & (found.gap <= horizon)
-        if count == len(self.sites) or is_sure.all():
+    def find(self, which: slice | Ints, count: int) -> Candidates:
+        points, sites = self.points[which], len(self.index.sites)
+        count = min(count, sites)
+        site, length, horizon = self.index.method.nearest(points, count)
+        site, length, copies = self._other_rows(which, site, length)
+        radius, gap = self._kth_length(length, copies), _gap(length)
+        radius = radius + self.margin(points, np.minimum(radius, length[:, -1]))
+        is_sure = ((radius < horizon) & (gap > 0) & (gap <= horizon)) | (count == sites)
+        found = _within(np.where(is_sure, radius, -1), site, length, gap, copies)
+        if is_sure.all():
             return found
-        again = (~is_sure).nonzero()[0]
-        count = min(count * (2 if count < 4 * self.k else 8), len(self.sites))
-        blocks = queries.part(again).split(4 * PAIRS_PER_BLOCK / count)
-        order = np.arange(len(found))
-        order[again] = len(found) + np.arange(len(again))
-        parts = chain([found], (self._find(block, count) for block in blocks))
-        return Neighborhoods.join(parts, len(found.neighbor) + len(again) * count).select(order)
+        again = np.flatnonzero(~is_sure)
+        count = max(count * (2 if count < 4 * self.k else 8), self.k + 2)
+        parts = ceil(len(again) * min(count, sites) / (8 * PAIRS_PER_BLOCK))
+        which = np.arange(*which.indices(len(self.points))) if isinstance(which, slice) else which
+        blocks = np.array_split(which[again], min(parts, len(again)))
+        longer = (self.find(block, count) for block in blocks)
+        return _filled_in(found, again, _joined(longer, len(again) * min(count, sites)))
 
-    def _other_rows(self, queries: Queries, site: Ints, distance: Floats) -> Neighborhoods:
-        """A row is not its own neighbor, but its copies are. Within the slack is distance 0."""
-        own, slack = queries.own, queries.slack
-        if own is not None and (site[:, 0] != own).any():
-            site = _own_site_first(site, own)
-        copies = self.sites.copies.take(site) if self.sites.has_duplicates else None
-        if own is not None and copies is not None:
-            copies[:, 0] -= 1
-        elif own is not None:
-            site, distance = site[:, 1:], distance[:, 1:]
-        if (distance[:, 0] <= slack).any():
-            distance = distance * (distance > slack[:, None])
-        return Neighborhoods.from_rows(site, distance, copies)
+    def _other_rows(
+        self, which: slice | Ints, site: Ints, length: Floats
+    ) -> tuple[Ints, Floats, Ints | None]:
+        """A row is not its own neighbor, but its copies are."""
+        sites, own = self.index.sites, None if self.own is None else self.own[which]
+        if own is not None and (site[:, 0] != own).any():  # another site at length 0 came first
+            site = np.where(site == own[:, None], site[:, :1], site)
+            site[:, 0] = own
+        if not sites.has_duplicates:
+            return (site, length, None) if own is None else (site[:, 1:], length[:, 1:], None)
+        copies = sites.copies.take(site, mode="clip")
+        copies[:, 0] -= own is not None
+        return site, length, copies
+
+    def _kth_length(self, length: Floats, copies: Ints | None) -> Floats:
+        """Infinite where the list holds fewer than k rows."""
+        if copies is None:
+            return length[:, self.k - 1]
+        is_enough = copies.cumsum(axis=1) >= self.k
+        kth = pick(length, is_enough.argmax(axis=1)[:, None])[:, 0]
+        return np.where(is_enough[:, -1], kth, np.inf)
 
 
-def _own_site_first(site: Ints, own: Ints) -> Ints:
-    """Another site at distance 0 may have taken the first place."""
-    site = np.where(site == own[:, None], site[:, :1], site)
-    site[:, 0] = own
-    return site
+def _gap(length: Floats) -> Floats:
+    gap = length[:, 0]
+    return gap.copy() if gap.all() else length[np.arange(len(gap)), (length > 0).argmax(axis=1)]
+
+
+def _within(
+    radius: Floats, site: Ints, length: Floats, gap: Floats, copies: Ints | None
+) -> Candidates:
+    is_plain = copies is None and length.shape[1] > 1
+    if is_plain and ((length[:, -2] <= radius) & (radius < length[:, -1])).all():  # no tie
+        width = np.full(len(site), site.shape[1] - 1)
+        return Candidates(width, site[:, :-1].ravel(), length[:, :-1].ravel(), gap, None)
+    keep = length <= radius[:, None]
+    if copies is not None:
+        keep[:, 0] &= copies[:, 0] > 0
+    width = np.einsum("ij->i", keep, dtype=np.intp)
+    return Candidates(
+        width, site[keep], length[keep], gap, None if copies is None else copies[keep]
+    )
+
+
+def _filled_in(found: Candidates, points: Ints, more: Candidates) -> Candidates:
+    """`found` has no pairs yet for these points."""
+    at = found.width.cumsum()[points].repeat(more.width)
+    found.width[points], found.gap[points] = more.width, more.gap
+    site, length = np.insert(found.site, at, more.site), np.insert(found.length, at, more.length)
+    copies = None if found.copies is None else np.insert(found.copies, at, more.copies)  # type: ignore[arg-type]
+    return Candidates(found.width, site, length, found.gap, copies)
+
+
+def _joined(parts: Iterable[Candidates], room: int) -> Candidates:
+    """Each part is copied as it comes, so its memory is free for the next."""
+    widths, gaps, end = [], [], 0
+    joined: list[NDArray[Any]] = [np.empty(room, np.intp), np.empty(room), np.empty(room, np.intp)]
+    for part in parts:
+        start, end = end, end + len(part.site)
+        limits.check_tied_pairs(end)
+        if end > len(joined[0]):
+            joined = [_with_room(whole[:start], 2 * end) for whole in joined]
+        for whole, array in zip(joined, (part.site, part.length, part.copies), strict=True):
+            if array is not None:
+                whole[start:end] = array
+        widths.append(part.width)
+        gaps.append(part.gap)
+    site, length, copies = (whole[:end] for whole in joined)
+    width, gap = np.concatenate(widths), np.concatenate(gaps)
+    return Candidates(width, site, length, gap, None if part.copies is None else copies)
+
+
+def _with_room(array: NDArray[Any], room: int) -> NDArray[Any]:
+    roomy = np.empty(room, array.dtype)  # pages that stay unwritten take no memory
+    roomy[: len(array)] = array
+    return roomy

@@ -15,7 +15,7 @@ SHORT_ROW = 1024
 
 class Listing(NamedTuple):
     site: Ints  # (queries, count) nearest first
-    distance: Floats  # (queries, count) from coordinate differences
+    length: Floats  # (queries, count) from coordinate differences
     horizon: Floats  # (queries,) no unlisted site is nearer than this
 
 
@@ -84,6 +84,6 @@ def foldable(width: int) -> int:
     return width + -width % step
 
 
-def nearest_first(site: Ints, distance: Floats) -> tuple[Ints, Floats]:
-    order = distance.argsort(axis=1)
-    return pick(site, order), pick(distance, order)
+def nearest_first(site: Ints, length: Floats) -> tuple[Ints, Floats]:
+    order = length.argsort(axis=1)
+    return pick(site, order), pick(length, order)

@@ -11,7 +11,6 @@ which never exceeds ‖q - x‖². With S = ‖q‖² + ‖x‖², the d + 2 ter
 the horizon. The listed sites get their distances from coordinate differences.
 """
 
-from functools import cached_property
 from math import frexp, ldexp
 from typing import Any
 
@@ -19,19 +18,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats, Ints
-from lofedu.metrics import Metric
-from lofedu.search.exhaustive import ExhaustiveSearch, is_class_sized
-from lofedu.search.listing import (
-    Listing,
-    foldable,
-    in_chunks,
-    nearest_first,
-    smallest,
-)
+from lofedu.metrics import as_metric
+from lofedu.search.exhaustive import ExhaustiveSearch
+from lofedu.search.listing import Listing, foldable, in_chunks, nearest_first, smallest
 
 BOUNDS_PER_CHUNK = 2**20
-CELLS_PER_CHUNK = 2**18
-FAR = 1e12  # in units of the data's own size; beyond it a query could overflow float32
+CELLS_PER_CHUNK = 2**16
+FAR = 1e12  # in units of the data's usual size. Cutting a coordinate off there only lowers a bound.
 
 
 def product_cost(sites: int, columns: int) -> float:
@@ -39,68 +32,69 @@ def product_cost(sites: int, columns: int) -> float:
 
 
 class ProductSearch:
-    def __init__(self, points: Floats) -> None:
+    def __init__(self, points: Floats, around: Floats | None = None) -> None:
+        """It works in float32, unless it is to look closely `around` some points."""
         self.points, self.cost = points, product_cost(*points.shape)
-        sample = np.sort(points[:: len(points) // 32 + 1], axis=0)
-        self._center = sample[len(sample) // 2]
-        centered = points - self._center
-        self._unit = ldexp(1, frexp(max(centered.max(), -centered.min()))[1])
-        self._coarse = self._site_factors(centered, np.float32)
+        self._dtype: Any = np.float32 if around is None else np.float64
+        sample = points if around is None else around
+        sample = sample[:: len(sample) // 16 + 1]
+        self._center = np.sort(sample, axis=0)[len(sample) // 2]
+        sizes = np.sort(np.abs(sample - self._center).max(axis=1))
+        self._unit = ldexp(1, frexp(sizes[len(sizes) // 2] or sizes[-1])[1])
+        self._of_sites = _site_factors(self._centered(points), self._dtype)
 
     def nearest(self, queries: Floats, count: int) -> Listing:
-        centered = (queries - self._center) / self._unit
-        if 3 * count > len(self.points) or max(centered.max(), -centered.min()) > FAR:
-            return ExhaustiveSearch(self.points, Metric("euclidean")).nearest(queries, count)
-        listing = self._list(queries, centered, count, self._coarse)
-        # Tight clusters far from the center are finer than float32 can tell.
-        blurred = (listing.horizon < 0.98 * listing.distance[:, -1]).nonzero()[0]
+        exhaustive = ExhaustiveSearch(self.points, as_metric("euclidean"))
+        if 3 * count > len(self.points):
+            return exhaustive.nearest(queries, count)
+        listing = self._list(queries, count)
+        # Tight clusters far from the center are finer than the product can tell.
+        blurred = np.flatnonzero(listing.horizon < 0.98 * listing.length[:, -1])
         if len(blurred):
-            sharp = self._list(queries[blurred], centered[blurred], count, self._fine)
-            for array, better in zip(listing, sharp, strict=True):
-                array[blurred] = better
+            is_worth_a_look = self._dtype is np.float32 and len(blurred) > 16
+            closer = ProductSearch(self.points, queries[blurred]) if is_worth_a_look else exhaustive
+            for array, sharp in zip(listing, closer.nearest(queries[blurred], count), strict=True):
+                array[blurred] = sharp
         return listing
 
-    def _list(
-        self, queries: Floats, centered: Floats, count: int, of_sites: NDArray[Any]
-    ) -> Listing:
+    def _list(self, queries: Floats, count: int) -> Listing:
         def candidates(of_queries: NDArray[Any]) -> tuple[Ints, Floats]:
-            return smallest(of_queries @ of_sites, count)
+            return smallest(of_queries @ self._of_sites, count)
 
-        site, floor = in_chunks(candidates, _query_factors(centered, of_sites.dtype), self._chunk)
-        (distance,) = in_chunks(
-            lambda rows: (self._distances(queries[rows], site[rows]),),
-            np.arange(len(queries)),
-            CELLS_PER_CHUNK // (count * queries.shape[1]),
-        )
-        return Listing(*nearest_first(site, distance), np.sqrt(floor) * self._unit)
+        of_queries = _query_factors(self._centered(queries), self._dtype)
+        site, floor = in_chunks(candidates, of_queries, self._chunk)
+        length = np.empty(site.shape)
+        step = max(CELLS_PER_CHUNK // (count * queries.shape[1]), 1)
+        for rows in (slice(at, at + step) for at in range(0, len(site), step)):
+            differences = self.points.take(site[rows].T, axis=0, mode="clip")
+            differences -= queries[rows]
+            length[rows] = np.vecdot(differences, differences).T
+        return Listing(*nearest_first(site, np.sqrt(length)), np.sqrt(floor) * self._unit)
 
-    def _distances(self, queries: Floats, site: Ints) -> Floats:
-        differences = self.points.take(site.T, axis=0, mode="clip")
-        differences -= queries
-        return np.asarray(np.sqrt(np.vecdot(differences, differences)).T)
+    def _centered(self, points: Floats) -> Floats:
+        centered: Floats = points - self._center
+        centered.clip(-FAR * self._unit, FAR * self._unit, out=centered)
+        centered *= 1 / self._unit
+        return centered
 
     @property
     def _chunk(self) -> int:
         """The queries for one product: enough to keep BLAS busy, few enough to stay in cache."""
-        if is_class_sized(self.points):
-            return 2**18 // self._coarse.size  # too small a product for BLAS to start threads
         sites, columns = len(self.points), len(self.points.T)
+        if self.points.size <= 2000:
+            return 2**18 // self._of_sites.size  # too small a product for BLAS to start threads
         return min(max(BOUNDS_PER_CHUNK // sites, 16, columns), 2**25 // sites)
 
-    @cached_property
-    def _fine(self) -> NDArray[Any]:
-        return self._site_factors(self.points - self._center, np.float64)
 
-    def _site_factors(self, centered: Floats, dtype: Any) -> NDArray[Any]:
-        """A column (x, ‖x‖², 1) for each site, and some that are never picked to fill up."""
-        sites, columns = centered.shape
-        centered /= self._unit
-        factors = np.zeros((foldable(sites), columns + 2), dtype)
-        factors[:sites, :-2] = centered
-        factors[:sites, -2] = _shrunk_squares(centered, dtype)
-        factors[sites:, -2] = FAR**3
-        factors[:, -1] = 1
-        return factors.T
+def _site_factors(centered: Floats, dtype: Any) -> NDArray[Any]:
+    """A column (x, ‖x‖², 1) for each site, and some that are never picked to fill up."""
+    sites, columns = centered.shape
+    factors = np.zeros((foldable(sites), columns + 2), dtype)
+    factors[:sites, :-2] = centered
+    factors[:sites, -2] = _shrunk_squares(centered, dtype)
+    factors[sites:, -2] = FAR**3
+    factors[:, -1] = 1
+    return factors.T
 
 
 def _query_factors(centered: Floats, dtype: Any) -> NDArray[Any]:

@@ -47,6 +47,11 @@ class Sites:
     def has_duplicates(self) -> bool:
         return len(self.points) < len(self.of_row)
 
+    def first_copy(self) -> Ints:
+        """For each row, the first row at its site."""
+        rows, first = self._rows_by_site
+        return rows[first[self.of_row]]
+
     def rows_at(self, sites: Ints) -> Ints:
         """All rows of the first site in input order, then those of the second, and so on."""
         rows, first = self._rows_by_site

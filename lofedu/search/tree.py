@@ -1,52 +1,61 @@
 """A k-d tree skips most sites, as long as the data fills only a few dimensions."""
 
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from lofedu.data.arrays import Floats
+from lofedu.search.blocks import thread_pools
 from lofedu.search.listing import Listing
 
-HIGHEST_POWER = 8  # above it, the powers of small differences could round to 0
+Query = Callable[[Floats, int], Any]  # gives the lengths and the sites
+
 MOST_PYKDTREE_COLUMNS = 127
 
 
+@dataclass(frozen=True)
 class TreeSearch:
-    """pykdtree is the quicker of the two trees, but it is Euclidean only."""
-
-    def __init__(self, points: Floats, p: float, cost: float = 1.0) -> None:
-        self.points, self.p, self.cost = points, p, cost
-        self._is_scipy = p != 2 or points.shape[1] > MOST_PYKDTREE_COLUMNS
-        self._tree = _scipy_tree(points) if self._is_scipy else _pykdtree(points)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return TreeSearch, (self.points, self.p, self.cost)
+    query: Query
+    cost: float = 1.0
 
     def nearest(self, queries: Floats, count: int) -> Listing:
-        if self._is_scipy:
-            distance, site = self._tree.query(queries, count, p=self.p)
-        else:
-            with _openmp().limit(limits=1):  # the blocks of queries have their own threads
-                distance, site = self._tree.query(np.ascontiguousarray(queries), count)
-        distance = distance.reshape(-1, count)
-        return Listing(site.reshape(-1, count).astype(np.intp), distance, distance[:, -1])
+        length, site = (array.reshape(-1, count) for array in self.query(queries, count))
+        return Listing(site.astype(np.intp, copy=False), length, length[:, -1])
 
 
-def _pykdtree(points: Floats) -> Any:
+def tree_for(points: Floats, p: float) -> Query | None:
+    """The quickest tree that is installed and can measure these points."""
+    leaf = 16 if points.shape[1] <= 3 else 40
+    if p == 2 and points.shape[1] <= MOST_PYKDTREE_COLUMNS:
+        with suppress(ImportError):
+            return _pykdtree(points, leaf)
+    if p in (1, 2, inf) or _powers_stay_in_range(points, p):
+        with suppress(ImportError):
+            from scipy.spatial import KDTree
+
+            return partial(KDTree(points, leaf, balanced_tree=False).query, p=p)
+    return None
+
+
+def _pykdtree(points: Floats, leaf: int) -> Query:
+    import threadpoolctl  # noqa: F401
     from pykdtree.kdtree import KDTree
 
-    return KDTree(points, leafsize=16 if points.shape[1] <= 3 else 40)
+    tree = KDTree(np.ascontiguousarray(points), leafsize=leaf)
+
+    def query(queries: Floats, count: int) -> Any:
+        with thread_pools("openmp").limit(limits=1):  # the blocks of queries have their own threads
+            return tree.query(np.ascontiguousarray(queries), count)
+
+    return query
 
 
-def _scipy_tree(points: Floats) -> Any:
-    from scipy.spatial import KDTree
-
-    return KDTree(points, leafsize=16 if points.shape[1] <= 3 else 40, balanced_tree=False)
-
-
-@cache
-def _openmp() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="openmp")
+def _powers_stay_in_range(points: Floats, p: float) -> bool:
+    """The smallest difference between two values is about 1e-16 of their size."""
+    digits = np.abs(np.log10(np.abs(points[points != 0]))).max(initial=0)
+    return bool((digits + 17) * p < 300)

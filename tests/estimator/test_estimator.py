@@ -239,5 +239,5 @@ def test_bad_rows_are_named(monkeypatch):
     with pytest.raises(NotFittedError):
         LocalOutlierFactor().kneighbors()
     monkeypatch.setattr(limits, "MAX_CELLS", 1_000)
-    with pytest.raises(InputError, match="60 × 60 distances"):
-        LocalOutlierFactor(metric="canberra").fit(ROWS)
+    with pytest.raises(InputError, match="60 rows × 60 columns"):
+        LocalOutlierFactor(metric="nan_euclidean").fit(ROWS)

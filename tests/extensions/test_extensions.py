@@ -11,9 +11,8 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 
 import lofedu
-from lofedu import InputError, extensions
+from lofedu import InputError, extensions, search
 from lofedu.extensions import cof, feature_bagging, inflo, loop, max_lof, simplified_lof
-from lofedu.lof.index import NeighborIndex
 
 FROM_NEIGHBORHOODS = [simplified_lof, loop, cof, inflo]
 ROWS = np.random.default_rng(0).normal(size=(40, 3))
@@ -107,7 +106,7 @@ def test_every_kind_of_metric_gives_the_same_scores(extension):
 @pytest.mark.parametrize("extension", FROM_NEIGHBORHOODS)
 def test_a_spike_beside_a_tall_pile_ranks_first_with_no_new_search(extension, monkeypatch):
     t = lofedu.trace(np.r_[np.zeros(100_000), 5])
-    monkeypatch.delattr(NeighborIndex, "neighborhoods")
+    monkeypatch.delattr(search, "candidates")
     scores = extension(t)
     assert np.isfinite(scores).all()
     assert scores[-1] > scores[:-1].max() + 0.9

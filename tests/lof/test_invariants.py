@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist
-from scipy.stats import ortho_group
 
 import lofedu
 
@@ -79,7 +78,7 @@ def test_a_common_factor_changes_nothing(problem, metric, scale, factor):
 @given(problems(), generators)
 def test_a_rotation_changes_nothing(problem, rng):
     points, k = np.array(problem[0], dtype=float), problem[1]
-    turned = points @ ortho_group.rvs(points.shape[1], random_state=rng)
+    turned = points @ np.linalg.qr(rng.normal(size=(points.shape[1],) * 2)).Q
     assert_allclose(lofedu.trace(turned, k).lof, lofedu.trace(points, k).lof, rtol=1e-7)
 
 

@@ -3,10 +3,15 @@
 import signal
 import subprocess
 import sys
+import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from scipy import sparse
+from sklearn.neighbors import LocalOutlierFactor
+from threadpoolctl import threadpool_limits
 
 import lofedu
 from lofedu.data import limits, progress
@@ -21,7 +26,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's cap
     [
         ("trace(np.broadcast_to(0.0, (10**9, 2)))", "500,000,000 cells"),
         ("trace(range(10**10))", "500,000,000 cells"),
-        ("trace(np.broadcast_to(0.0, (10, 10**6)), 2)", "the limit is 10,000"),
+        ("trace(np.broadcast_to(0.0, (1000, 10**6)), 2)", "500,000,000 cells"),
         ("trace(np.arange(10**6), 1000)", "Lower k"),
         ("trace(np.arange(10**6) % 50, 5).to_pairs_frame()", "piles unfolded"),
         ("sweep(np.arange(10**6) % 50, range(1, 1000))", "fewer values of k"),
@@ -85,3 +90,28 @@ def test_long_work_shows_progress_only_to_a_watcher(monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     lofedu.sweep(np.arange(100), range(1, 50))
     assert "Scoring each k" in capsys.readouterr().err
+
+
+def test_traces_at_the_same_time_leave_the_threads_of_blas_as_they_were():
+    points = np.random.default_rng(0).normal(size=(1500, 30))
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(4) as pool:
+        before = [library["num_threads"] for library in blocks.thread_pools("blas").info()]
+        list(pool.map(lambda rows: lofedu.trace(points[:rows]), range(1000, 1500, 25)))
+        assert [library["num_threads"] for library in blocks.thread_pools("blas").info()] == before
+
+
+def test_a_search_goes_on_where_no_thread_can_start(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(5000, 3))
+    expected = lofedu.trace(points).lof
+
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert (lofedu.trace(points).lof == expected).all()
+
+
+def test_text_features_are_limited_by_their_cells_alone():
+    counts = sparse.random(120, 30_000, density=0.01, random_state=0, format="csr")
+    expected = LocalOutlierFactor(metric="cosine").fit(counts).negative_outlier_factor_
+    assert lofedu.trace(counts, metric="cosine").lof == pytest.approx(-expected)

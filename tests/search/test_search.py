@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,15 +14,18 @@ from reference import exact_lof, exact_novelty
 from scipy.spatial.distance import cdist
 
 import lofedu
-from lofedu.lof import index
+from lofedu.lof import space
+from lofedu.search import index
+from lofedu.search.boxes import BoxSearch
 from lofedu.search.exhaustive import ExhaustiveSearch
 from lofedu.search.listing import smallest
 from lofedu.search.product import ProductSearch
-from lofedu.search.tree import TreeSearch
+from lofedu.search.tree import TreeSearch, tree_for
 
 METHODS = {
     "exhaustive": ExhaustiveSearch,
-    "tree": lambda points, metric: TreeSearch(points, metric.p),
+    "tree": lambda points, metric: TreeSearch(tree_for(points, metric.p)),
+    "boxes": BoxSearch,
     "product": lambda points, metric: ProductSearch(points),
 }
 
@@ -65,11 +69,12 @@ def solved(kind, metric):
     ("method", "metric"),
     [
         *((method, "euclidean") for method in METHODS),
-        *(("tree", metric) for metric in ("manhattan", "chebyshev", "minkowski")),
+        *product(("tree", "boxes", "exhaustive"), ("manhattan", "chebyshev", "minkowski")),
     ],
 )
 def test_each_method_is_exact(monkeypatch, method, metric, kind):
     monkeypatch.setattr(index, "choose_search", METHODS[method])
+    monkeypatch.setattr(space, "CLASS_ROWS", 0)
     rows, new, expected, expected_new = solved(kind, metric)
     t = trace_of(rows, 4, metric)
     assert_exact(t, expected)
@@ -104,10 +109,10 @@ def test_the_product_of_a_long_table_agrees_with_the_tree(kind):
     points = np.unique(kind(np.random.default_rng(2), 70_001, 12).astype(float), axis=0)
     queries = points[:: len(points) // 50]
     listing = ProductSearch(points).nearest(queries, 9)
-    nearest = TreeSearch(points, 2).nearest(queries, 10).distance
-    within = listing.distance < listing.horizon[:, None]
+    nearest = TreeSearch(tree_for(points, 2)).nearest(queries, 10).length
+    within = listing.length < listing.horizon[:, None]
     assert within.any()
-    assert_allclose(listing.distance[within], nearest[:, :9][within], rtol=1e-12)
+    assert_allclose(listing.length[within], nearest[:, :9][within], rtol=1e-12)
     assert (listing.horizon <= nearest[:, 9] * (1 + 1e-14)).all()
 
 
@@ -128,4 +133,4 @@ def test_smallest_gives_a_tight_floor_under_the_other_values(rng, width, dtype):
 def test_the_choice_follows_the_dimensions_that_the_data_fills(filled, columns, method):
     rng = np.random.default_rng(0)
     points = rng.normal(size=(20_000, filled)) @ rng.normal(size=(filled, columns))
-    assert isinstance(lofedu.trace(points, 5).index.search, method)
+    assert isinstance(lofedu.trace(points, 5).space.index.method, method)

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lofedu.data.arrays import Bools, Floats
-from lofedu.data.convert import EPS, LARGEST_EXACT_INTEGER
 from lofedu.data.files import numerals
 from lofedu.data.files.layout import Layout
 from lofedu.data.files.marks import decimal_marks
@@ -44,14 +43,6 @@ class Column:
     @cached_property
     def is_whole(self) -> bool:
         return bool((self.values[self.is_number] % 1 == 0).all())
-
-    @property
-    def eps(self) -> float:
-        """How finely the numbers were rounded, as in `Table.eps`."""
-        if self.cells.dtype.kind == "f":
-            return max(float(np.finfo(self.cells.dtype).eps), EPS)
-        is_exact = self.is_whole and np.nanmax(np.abs(self.values)) <= LARGEST_EXACT_INTEGER
-        return 0.0 if is_exact else EPS
 
     @property
     def unit(self) -> str:

@@ -303,7 +303,7 @@ def _read(
         if name not in names
     }
     values = np.column_stack([column.filled() for column in used])
-    table = Table(values, labels, tuple(names), np.array([column.eps for column in used]))
+    table = Table(values, labels, tuple(names))
     categories = [name for name in categories if name != id]
     everything = np.arange(len(table))
     reading = Reading(

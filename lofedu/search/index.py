@@ -1,31 +1,59 @@
-"""Which search method suits the data."""
+"""The sites of a table, and the search method that suits them."""
 
-from math import inf
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from lofedu.data.arrays import Floats
 from lofedu.metrics import Metric
 from lofedu.search.blocks import one_blas_thread
-from lofedu.search.exhaustive import CLASS_SIZE, ExhaustiveSearch
+from lofedu.search.boxes import BoxSearch
+from lofedu.search.exhaustive import ExhaustiveSearch
 from lofedu.search.listing import Search
 from lofedu.search.product import ProductSearch, product_cost
-from lofedu.search.tree import HIGHEST_POWER, TreeSearch
+from lofedu.search.sites import Sites
+from lofedu.search.tree import TreeSearch, tree_for
 
-FEW_SITES = 80
+FEW_SITES = 500
 FEW_COLUMNS = 3
 FEWEST_FOR_A_WIDE_TREE = 4000
 
 
+class Index:
+    def __init__(self, points: Floats, metric: Metric, *, group: bool) -> None:
+        """group: store identical points once."""
+        self.metric = metric
+        self.sites = Sites.of(points) if group and metric.has_columns else Sites.one_per_row(points)
+
+    @cached_property
+    def method(self) -> Search:
+        return choose_search(self.sites.points, self.metric)
+
+    def ungrouped(self) -> "Index":
+        """The same sites, each counted as one row."""
+        index = Index(self.sites.points, self.metric, group=False)
+        index.method = self.method
+        return index
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"metric": self.metric, "sites": self.sites}  # a tree cannot be pickled
+
+
 def choose_search(points: Floats, metric: Metric) -> Search:
+    """The choice comes from the data, never from a timing, so the digits are repeatable."""
     sites, columns = points.shape
     exhaustive = ExhaustiveSearch(points, metric)
-    if not metric.has_coordinates or HIGHEST_POWER < metric.p < inf or sites <= FEW_SITES:
-        return exhaustive
+    if not metric.has_coordinates:
+        tree = metric.own_tree(points)
+        return exhaustive if tree is None else TreeSearch(tree.query, exhaustive.cost / 10)
     scan_cost = product_cost(sites, columns) if metric.p == 2 else exhaustive.cost
-    tree_cost = _tree_cost(exhaustive) if sites > CLASS_SIZE else inf
+    tree_cost = _tree_cost(exhaustive) if sites > FEW_SITES else np.inf
     if tree_cost < scan_cost:
-        return TreeSearch(points, metric.p, tree_cost)
+        if (query := tree_for(points, metric.p)) is not None:
+            return TreeSearch(query, tree_cost)
+        if BoxSearch.SLOWER_THAN_A_TREE * tree_cost < scan_cost:
+            return BoxSearch(points, metric, BoxSearch.SLOWER_THAN_A_TREE * tree_cost)
     return ProductSearch(points) if metric.p == 2 else exhaustive
 
 
@@ -36,7 +64,7 @@ def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
     if columns <= FEW_COLUMNS:
         return columns * (0.6 if is_euclidean else 0.7)
     if is_euclidean and sites < FEWEST_FOR_A_WIDE_TREE:
-        return inf
+        return np.inf
     per_site = (0.006 + 0.0004 * columns) * (1 if is_euclidean else 5)
     return 1 + crowd(exhaustive) * per_site
 
@@ -51,10 +79,10 @@ def crowd(exhaustive: ExhaustiveSearch) -> float:
     queries = points[len(points) // 24 :: len(points) // 12]
     if exhaustive.metric.p == 2:
         centered, queries = points - queries[0], queries - queries[0]
-        with one_blas_thread():
+        with one_blas_thread:
             squares = np.einsum("ij,ij->i", centered, centered) - 2 * queries @ centered.T
         distances = np.sqrt(np.abs(squares + (queries**2).sum(axis=1)[:, None]))
     else:
-        distances = exhaustive.distances(queries)
+        distances = exhaustive.lengths(queries)
     radius = np.partition(distances, 20, axis=1)[:, 20:21]
     return np.count_nonzero(distances <= 2 * radius) / len(queries)

@@ -1,0 +1,60 @@
+"""The tie rule: a tie on paper is a tie here, and rounding never makes one that is not there.
+
+A computer stores 0.1 only approximately, so 0.7 - 0.5 and 0.9 - 0.7 differ in their last digit.
+That is allowed for column by column, and only where two rows differ.
+"""
+
+import numpy as np
+
+from lofedu.data.arrays import Bools, Floats
+from lofedu.data.precision import EPS, is_whole
+from lofedu.metrics import Metric, length
+
+TIE = 1e-9  # results this close, relative to their size, are equal on paper
+
+
+def is_within(distance: Floats, radius: Floats, slack: Floats | float = 0) -> Bools:
+    return distance - slack <= radius * (1 + TIE)
+
+
+def rounding(a: Floats, b: Floats, metric: Metric) -> Floats:
+    """How far rounding may have moved two values of one column. Whole numbers are exact."""
+    size = np.maximum(np.abs(a) + np.abs(b), 2 * metric.least_size)
+    return np.where(is_whole(a) & is_whole(b), 0, 2 * EPS * size)
+
+
+def slack(a: Floats, b: Floats, metric: Metric) -> Floats:
+    """How far rounding may have moved the distance between two points."""
+    return length(rounding(a, b, metric) * (a != b), metric.p)
+
+
+def margin(points: Floats, radius: Floats, metric: Metric) -> Floats:
+    """No tie lies farther than this beyond each point's radius."""
+    if not metric.has_coordinates:
+        return 2 * TIE * radius
+    coarseness = 4 * EPS * (np.abs(points) + metric.least_size)
+    can_differ = coarseness <= radius[:, None]
+    return np.asarray(2 * TIE * radius + 3 * np.einsum("ij,ij->i", coarseness, can_differ))
+
+
+def merged(values: Floats, metric: Metric) -> Floats:
+    """One column, with values that are the same on paper, as 0.3 and 0.1 + 0.2, made identical."""
+    distinct, position = np.unique(values, return_inverse=True)
+    is_step = np.diff(distinct) > rounding(distinct[:-1], distinct[1:], metric)
+    run = np.r_[0, is_step.cumsum()]
+    low, high = distinct[np.r_[True, is_step]][run], distinct[np.r_[is_step, True]][run]
+    is_one_value = high - low <= 4 * rounding(low, high, metric)  # and no long, fine ramp
+    return np.asarray(np.where(is_one_value, low, distinct)[position])
+
+
+def matched(points: Floats, known: Floats, metric: Metric) -> Floats:
+    """New points, with each value made identical to a known one that is the same on paper.
+
+    known: (columns, rows), each column in ascending order.
+    """
+    above = np.array([c.searchsorted(v) for c, v in zip(known, points.T, strict=True)]).T
+    for side in (above - 1, above):
+        nearby = known[np.arange(len(known)), side.clip(0, known.shape[1] - 1)]
+        is_same = np.abs(nearby - points) <= rounding(nearby, points, metric)
+        points = np.where(is_same, nearby, points)
+    return points

@@ -1,0 +1,107 @@
+"""scikit-learn's metrics as Metric objects, for the estimator and for audits of fitted models."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import DistanceMetric, pairwise_distances
+from sklearn.neighbors import VALID_METRICS, BallTree
+
+from lofedu.data.arrays import Floats, Ints
+from lofedu.data.errors import InputError
+from lofedu.data.table import Table
+from lofedu.metrics import ALIASES, NAMES, Haversine, Metric, as_metric
+
+SYNONYMS = {"p": "minkowski", "infinity": "chebyshev"}
+FOR_A_BALL_TREE = ("canberra", "mahalanobis", "minkowski", "seuclidean")
+MOST_TREE_COLUMNS = 15
+
+
+def effective(metric: Any, p: float | None, params: Any) -> tuple[Any, dict[str, Any]]:
+    """A model's `effective_metric_` and `effective_metric_params_`, from its arguments."""
+    params = dict(params or {})
+    if metric == "pyfunc" and "func" in params:
+        return params.pop("func"), params
+    name = metric if callable(metric) else SYNONYMS.get(metric, metric)
+    if name == "minkowski":
+        params = {"p": 2 if p is None else p, "w": None} | params
+        name = from_sklearn(name, params).name
+        return name, params if name == "minkowski" else {}
+    return name, params
+
+
+def from_sklearn(name: Any, params: dict[str, Any]) -> Metric:
+    """lofedu's own metric where it has the same one. Otherwise scikit-learn does the measuring."""
+    if callable(name):
+        return as_metric(partial(name, **params))
+    params = {key: value for key, value in params.items() if value is not None}
+    p = params.get("p", 2)
+    if name == "minkowski" and "w" not in params and not (isinstance(p, float) and 0 < p < 1):
+        return as_metric(name, p)
+    if name == "haversine":
+        return InRadians(name, turn=2 * np.pi, radius=1)
+    if name in (*NAMES, *ALIASES) and not params:
+        return as_metric(name)
+    if name not in (known := {*VALID_METRICS["ball_tree"], *VALID_METRICS["brute"], *SYNONYMS}):
+        raise InputError(f"Unknown metric {name!r}. Use {', '.join(sorted(known))} or a function.")
+    return Borrowed(name, params=params)
+
+
+class InRadians(Haversine):
+    def _check_angles(self, table: Table) -> None:
+        """scikit-learn takes any angle."""
+
+
+@dataclass(frozen=True)
+class Borrowed(Metric):
+    params: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    has_coordinates = False
+
+    def check(self, table: Table, *, is_new: bool) -> None:
+        to_first = self._measure(table.values, table.values[:1])[:, 0]
+        is_lost = np.isnan(to_first) & (table.values != table.values[0]).any(axis=1)
+        if is_lost.any():
+            row = 0 if np.isnan(to_first).all() else int(is_lost.argmax())
+            raise self._no_distance(f"row {table.labels[row]!r}")
+
+    def lengths(self, a: Floats, b: Floats) -> Floats:
+        distances = self._measure(a, b)
+        row, other = np.nonzero(np.nansum(a, axis=1)[:, None] == np.nansum(b, axis=1))
+        is_same = np.isclose(a[row], b[other], rtol=0, atol=0, equal_nan=True).all(axis=1)
+        distances[row[is_same], other[is_same]] = 0  # the formulas leave them a hair apart
+        if np.isnan(distances).any():
+            raise self._no_distance(f"the row {a[np.isnan(distances).sum(axis=1).argmax()]}")
+        return distances
+
+    def lengths_among(self, points: Floats, a: Ints, b: Ints) -> Floats:
+        a, b = np.broadcast_arrays(a, b)
+        lengths = np.empty(a.shape)
+        for point in np.unique(a):
+            lengths[a == point] = self.lengths(points[[point]], points[b[a == point]])[0]
+        return lengths
+
+    def own_tree(self, points: Floats) -> Any:
+        suits = self.name in FOR_A_BALL_TREE and self.params.get("p", 2) >= 1
+        is_worth_it = points.shape[1] <= MOST_TREE_COLUMNS
+        return BallTree(points, metric=self.name, **self.params) if suits and is_worth_it else None
+
+    def _measure(self, a: Floats, b: Floats) -> Floats:
+        try:
+            if self.name in VALID_METRICS["ball_tree"]:
+                return np.asarray(
+                    DistanceMetric.get_metric(self.name, **self.params).pairwise(a, b)
+                )
+            return np.asarray(pairwise_distances(a, b, self.name, **self.params))
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"The metric {self.name!r} cannot measure these rows: {error}. "
+                "Check metric_params and the columns."
+            ) from None
+
+    def _no_distance(self, row: str) -> InputError:
+        return InputError(
+            f"The metric {self.name!r} gives no distance for {row}. "
+            "Leave the row out or use another metric."
+        )
