@@ -1,14 +1,15 @@
 """Why was this row flagged? For a table or file (`audit`), or for a fitted model (`audit_model`).
 
 tables, models   the two ways in
-results          the Audit that both return
+audited          the Audit that both return
+scoring          its scores, ranks and flags
 explanations     everything about one row, drawn from features, changes and firmness
 findings         what to know about the table as a whole
 """
 
+from lofedu.audits.audited import Audit
 from lofedu.audits.explanations import Explanation
 from lofedu.audits.models import audit_model
-from lofedu.audits.results import Audit
 from lofedu.audits.tables import audit
 
 __all__ = ["Audit", "Explanation", "audit", "audit_model"]

@@ -1,16 +1,13 @@
 """Verdicts that a model owes to how it handles ties and duplicates, not to the data."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lofedu.data.arrays import Bools
 from lofedu.lof.traces import Trace
-from lofedu.scores.verdict import decide, is_above
-
-if TYPE_CHECKING:
-    from lofedu.audits.results import Audit
+from lofedu.scores.verdict import Verdict, decide, is_above
 
 SAME_SCORE = 1e-6
 CAUSES = {  # each completes "The cause is ..."
@@ -30,11 +27,11 @@ class Artifact(NamedTuple):
     cause: str  # one of CAUSES
 
 
-def find_artifacts(audit: "Audit") -> dict[Hashable, Artifact]:
+def find_artifacts(model: Trace, exact: Trace, verdict: Verdict) -> dict[Hashable, Artifact]:
     """Highest model score first."""
-    model, exact, share = audit.trace, audit.exact, audit.verdict.contamination
-    cutoff = decide(exact.reference.lof, contamination=share).cutoff if share else audit.cutoff
-    is_flagged, known = audit.verdict.is_flagged, exact.reference
+    share, ranked = verdict.contamination, np.argsort(-model.lof, kind="stable")
+    cutoff = decide(exact.reference.lof, contamination=share).cutoff if share else verdict.cutoff
+    is_flagged, known = verdict.is_flagged, exact.reference
     disagrees = is_flagged != is_above(exact.lof, cutoff)
     causes = np.select(
         [
@@ -54,7 +51,7 @@ def find_artifacts(audit: "Audit") -> dict[Hashable, Artifact]:
             cutoff,
             str(causes[row]),
         )
-        for row in audit.ranked_rows[disagrees[audit.ranked_rows]].tolist()
+        for row in ranked[disagrees[ranked]].tolist()
     }
 
 

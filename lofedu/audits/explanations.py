@@ -3,26 +3,25 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 from lofedu.audits.artifacts import Artifact
 from lofedu.audits.changes import Moved, find_changes
 from lofedu.audits.features import Feature
 from lofedu.audits.firmness import AcrossK, Outcome
+from lofedu.audits.scoring import Scoring
+from lofedu.audits.showing import Shown, report
 from lofedu.data.errors import InputError
+from lofedu.lesson.worked import Steps
 from lofedu.lof.points import Neighbor, Point
 from lofedu.scores.verdict import Band, band, is_above
-
-if TYPE_CHECKING:
-    from lofedu.audits.results import Audit
-    from lofedu.lesson.worked import Steps
 
 RESCORED_COLUMNS = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Explanation:
-    audit: "Audit"
+class Explanation(Shown):
+    audit: Scoring
     row: int
     _scores: dict[tuple[Hashable, ...], float | None] = field(default_factory=dict, init=False)
 
@@ -74,13 +73,13 @@ class Explanation:
     def neighbors(self) -> tuple[Neighbor, ...]:
         return self.point.neighbors
 
-    def steps(self, *, fractions: bool | None = None, expand: object = None) -> "Steps":
+    def steps(self, *, fractions: bool | None = None, expand: object = None) -> Steps:
         return self.point.steps(fractions=fractions, expand=expand)
 
     @cached_property
     def features(self) -> list[Feature]:
         """The columns by their share of the distance to the neighbors; none without columns."""
-        ranked = self.audit.surroundings.features(self.row)
+        ranked = self.audit.features(self.row)
         leading = [f._replace(rescored=self._rescored([f])) for f in ranked[:RESCORED_COLUMNS]]
         return leading + ranked[RESCORED_COLUMNS:]
 
@@ -106,7 +105,10 @@ class Explanation:
     @cached_property
     def unscaled(self) -> Outcome | None:
         """The verdict on the columns as given. None if that is how they were used anyway."""
-        return self.audit.alternatives.unscaled(self.row)
+        try:
+            return self.audit.alternatives.unscaled(self.row)
+        except InputError:  # the columns differ too much in size to be measured as given
+            return None
 
     @cached_property
     def _moved(self) -> Moved | None:
@@ -127,17 +129,9 @@ class Explanation:
                 self._scores[key] = None
         return self._scores[key]
 
-    def __repr__(self) -> str:
-        from lofedu.audits.report import explanation
-        from lofedu.render import text
-
-        return text.render(explanation.of_row(self))
-
-    def _repr_html_(self) -> str:
-        from lofedu.audits.report import explanation
-        from lofedu.render import html
-
-        return html.render(explanation.of_row(self))
+    @property
+    def blocks(self) -> Any:
+        return report().of_row(self)
 
 
 def _at_typical(moved: Moved) -> dict[Hashable, float]:

@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from lofedu.audits.scoring import Scoring
 from lofedu.data.errors import some_of
 from lofedu.data.scaling import departures
 from lofedu.metrics import length
 from lofedu.scores.verdict import BANDS, DEFAULT_CUTOFF, is_above
-
-if TYPE_CHECKING:
-    from lofedu.audits.results import Audit
 
 MANY_COLUMNS = 15
 LOW_CONTRAST = 2 / 3  # the distance to the nearest row, as a share of that to any row
@@ -29,7 +27,7 @@ class Finding(NamedTuple):
     advice: str
 
 
-def find_all(audit: "Audit") -> list[Finding]:
+def find_all(audit: Scoring) -> list[Finding]:
     checks = (
         _artifacts,
         _piles,
@@ -44,7 +42,7 @@ def find_all(audit: "Audit") -> list[Finding]:
     return [finding for check in checks if (finding := check(audit))]
 
 
-def _artifacts(audit: "Audit") -> Finding | None:
+def _artifacts(audit: Scoring) -> Finding | None:
     if not audit.artifacts:
         return None
     extra = sum(artifact.is_flagged for artifact in audit.artifacts.values())
@@ -59,7 +57,7 @@ def _artifacts(audit: "Audit") -> Finding | None:
     )
 
 
-def _piles(audit: "Audit") -> Finding | None:
+def _piles(audit: Scoring) -> Finding | None:
     known = audit.exact.reference
     if not known.in_pile.any():
         return None
@@ -79,7 +77,7 @@ def _piles(audit: "Audit") -> Finding | None:
     )
 
 
-def _large_k(audit: "Audit") -> Finding | None:
+def _large_k(audit: Scoring) -> Finding | None:
     known = audit.exact.reference
     if known.k <= max(len(known) / 2, 2):
         return None
@@ -92,7 +90,7 @@ def _large_k(audit: "Audit") -> Finding | None:
     )
 
 
-def _new_in_constant_column(audit: "Audit") -> Finding | None:
+def _new_in_constant_column(audit: Scoring) -> Finding | None:
     if audit.reading is audit.reference:
         return None
     found = departures(audit.reference.table, audit.reading.table)
@@ -109,7 +107,7 @@ def _new_in_constant_column(audit: "Audit") -> Finding | None:
     )
 
 
-def _many_columns(audit: "Audit") -> Finding | None:
+def _many_columns(audit: Scoring) -> Finding | None:
     known = audit.exact.reference
     points = known.space.points
     if not known.metric.has_coordinates or len(known.columns) < MANY_COLUMNS or len(points) < 3:
@@ -129,7 +127,7 @@ def _many_columns(audit: "Audit") -> Finding | None:
     )
 
 
-def _dominant_column(audit: "Audit") -> Finding | None:
+def _dominant_column(audit: Scoring) -> Finding | None:
     known = audit.exact.reference
     if (
         not (known.metric.has_coordinates and known.metric.can_scale)
@@ -150,11 +148,11 @@ def _dominant_column(audit: "Audit") -> Finding | None:
     return _leading_column(audit)
 
 
-def _leading_column(audit: "Audit") -> Finding | None:
+def _leading_column(audit: Scoring) -> Finding | None:
     rows = audit.flagged_rows[:200].tolist()
     if len(rows) < 10 or len(audit.trace.columns) < 3:
         return None
-    leaders = Counter(audit.surroundings.features(row, 1)[0].name for row in rows)
+    leaders = Counter(audit.features(row, 1)[0].name for row in rows)
     name, times = leaders.most_common(1)[0]
     if times < DOMINANT_SHARE * len(rows):
         return None
@@ -166,7 +164,7 @@ def _leading_column(audit: "Audit") -> Finding | None:
     )
 
 
-def _many_high_scores(audit: "Audit") -> Finding | None:
+def _many_high_scores(audit: Scoring) -> Finding | None:
     is_high = is_above(audit.exact.lof, DEFAULT_CUTOFF)
     if not any(is_high.mean() > share and is_high.sum() >= n for share, n in MANY_HIGH_SCORES):
         return None
@@ -186,7 +184,7 @@ def _many_high_scores(audit: "Audit") -> Finding | None:
     )
 
 
-def _hangs_on_k(audit: "Audit") -> Finding | None:
+def _hangs_on_k(audit: Scoring) -> Finding | None:
     other, flags = audit.alternatives, audit.flagged_rows.tolist()
     checked = flags if other.covers_all else flags[:FLAGS_CHECKED_ACROSS_K]
     other.prepare(checked)
@@ -221,7 +219,7 @@ def _hangs_on_k(audit: "Audit") -> Finding | None:
     )
 
 
-def _tie_at_cut(audit: "Audit") -> Finding | None:
+def _tie_at_cut(audit: Scoring) -> Finding | None:
     verdict, known = audit.verdict, audit.trace.reference
     if not verdict.tied_at_cut or verdict.contamination is None:
         return None
@@ -235,6 +233,6 @@ def _tie_at_cut(audit: "Audit") -> Finding | None:
     )
 
 
-def _some(audit: "Audit", rows: Sequence[int]) -> str:
+def _some(audit: Scoring, rows: Sequence[int]) -> str:
     names = ", ".join(str(audit.trace.labels[row]) for row in rows[:5])
     return f"row {names}" if len(rows) == 1 else f"rows {names}{', …' if len(rows) > 5 else ''}"

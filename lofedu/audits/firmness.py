@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lofedu.data.arrays import Bools, Floats
-from lofedu.data.errors import InputError
+from lofedu.data.table import Table
 from lofedu.lof.space import Space
 from lofedu.lof.traces import Trace, place
 from lofedu.scores.nearby import scores_nearby
 from lofedu.scores.sweeps import sweep
-from lofedu.scores.verdict import decide, is_above
-
-if TYPE_CHECKING:
-    from lofedu.audits.results import Audit
+from lofedu.scores.verdict import Verdict, decide, is_above
 
 LOWEST_K, HIGHEST_K = 5, 50
 SWEPT_WHOLE = 20_000  # rows; in a larger table, only the rows asked about are scored again
@@ -43,13 +40,14 @@ class AcrossK(NamedTuple):
 class Alternatives:
     """An audit's rows under other settings, by the exact definition. Nothing is scored twice."""
 
-    def __init__(self, audit: "Audit") -> None:
-        self._audit, self._trace = audit, audit.exact
-        self._share = audit.verdict.contamination
-        self._is_new = audit.exact.scored_against is not None
+    def __init__(self, trace: Trace, verdict: Verdict, given: tuple[Table, Table] | None) -> None:
+        """`given` holds the audited rows and the reference before scaling, if they were scaled."""
+        self._trace, self._cutoff, self._share = trace, verdict.cutoff, verdict.contamination
+        self._given, self._is_new = given, trace.scored_against is not None
         self._nearby: dict[int, Floats] = {}
-        self.ks = _values_of_k(audit.exact.k, len(audit.exact.reference))
-        size = max(len(audit.exact), len(audit.exact.reference))
+        self._unscaled: tuple[Space, float] | None = None
+        self.ks = _values_of_k(trace.k, len(trace.reference))
+        size = max(len(trace), len(trace.reference))
         self.covers_all = size <= SWEPT_WHOLE or (self._share is not None and not self._is_new)
 
     def prepare(self, rows: Sequence[int]) -> None:
@@ -73,14 +71,19 @@ class Alternatives:
         return dict(enumerate(np.sum([is_above(*pair) for pair in pairs], axis=0).tolist()))
 
     def unscaled(self, row: int) -> Outcome | None:
-        if not self._is_scaled:
+        if self._given is None:
             return None
-        new = self._audit.reading.table if self._is_new else None
-        try:
-            lof = float(scores_nearby(self._unscaled_space, new, [row], [self._trace.k])[0, 0])
-        except InputError:  # the columns differ too much in size to be measured unscaled
-            return None
-        return Outcome(lof, bool(is_above(lof, self._unscaled_cutoff)))
+        new, reference = self._given
+        space, cutoff = self._unscaled = self._unscaled or self._space_and_cutoff(reference)
+        lof = scores_nearby(space, new if self._is_new else None, [row], [self._trace.k]).item()
+        return Outcome(lof, bool(is_above(lof, cutoff)))
+
+    def _space_and_cutoff(self, reference: Table) -> tuple[Space, float]:
+        _, space = place(reference, self._trace.metric, None, None)
+        if self._share is None:
+            return space, self._cutoff
+        known = Trace.of(reference, space, self._trace.k, None)
+        return space, decide(known.lof, contamination=self._share).cutoff
 
     @cached_property
     def _swept(self) -> Floats:
@@ -89,27 +92,9 @@ class Alternatives:
     @cached_property
     def _cutoffs(self) -> Floats:
         if self._share is None:
-            return np.full(len(self.ks), self._audit.cutoff)
+            return np.full(len(self.ks), self._cutoff)
         known = sweep(self._trace.reference, self.ks).lof if self._is_new else self._swept
         return np.array([decide(lof, contamination=self._share).cutoff for lof in known])
-
-    @property
-    def _is_scaled(self) -> bool:
-        model = self._audit.model
-        if model is None:
-            return self._trace.scale is not None
-        return model.only_rescales and self._trace.metric.has_coordinates
-
-    @cached_property
-    def _unscaled_space(self) -> Space:
-        return place(self._audit.reference.table, self._trace.metric, None, None)[1]
-
-    @cached_property
-    def _unscaled_cutoff(self) -> float:
-        if self._share is None:
-            return self._audit.cutoff
-        known = Trace.of(self._audit.reference.table, self._unscaled_space, self._trace.k, None)
-        return decide(known.lof, contamination=self._share).cutoff
 
 
 def _values_of_k(k: int, rows: int) -> tuple[int, ...]:

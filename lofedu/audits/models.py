@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from lofedu.audits.audited import Audit
 from lofedu.audits.pipelines import Model, open_model
-from lofedu.audits.results import Audit
 from lofedu.data.arrays import Bools, Floats, read_only
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lofedu.audits.results import Audit
+from lofedu.audits.audited import Audit
 from lofedu.data.arrays import read_only
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading, read_both, read_data

@@ -11,7 +11,12 @@ from pathlib import Path
 
 from lofedu.audits import Audit
 from lofedu.audits.report import page, record, rows
+from lofedu.audits.report.explanation import of_row
+from lofedu.audits.report.rows import as_frame
+from lofedu.audits.report.summary import of_audit
 from lofedu.data.errors import InputError
+
+__all__ = ["as_frame", "of_audit", "of_row", "renderer_for"]
 
 Renderer = Callable[[Audit, int, Iterable[Hashable]], str]
 

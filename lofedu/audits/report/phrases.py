@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from math import floor, log10
 
-from lofedu.audits import Audit
 from lofedu.audits.features import Feature
+from lofedu.audits.scoring import Scoring
 from lofedu.metrics import Metric
 from lofedu.render.numbers import decimal
 
@@ -17,11 +17,11 @@ def score(lof: float, cutoff: float) -> str:
     return f"{lof:.{2 if gap >= 0.01 or gap < 1e-7 else -floor(log10(gap))}f}"
 
 
-def cutoff(audit: Audit) -> str:
+def cutoff(audit: Scoring) -> str:
     return decimal(audit.cutoff, 6 if audit.verdict.contamination is None else 4)
 
 
-def cutoff_origin(audit: Audit) -> str:
+def cutoff_origin(audit: Scoring) -> str:
     """Completes "The cutoff ..."."""
     share = audit.verdict.contamination
     if share is None:
@@ -49,7 +49,7 @@ def distance(metric: Metric) -> str:
     return "squared distance" if metric.name == "euclidean" else "distance"
 
 
-def reason(audit: Audit, row: int) -> str:
+def reason(audit: Scoring, row: int) -> str:
     """One line on why a row is flagged."""
     if artifact := audit.artifacts.get(audit.trace.labels[row]):
         exact = score(artifact.exact_lof, artifact.exact_cutoff)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from lofedu.audits import Audit
 from lofedu.audits.report import phrases
+from lofedu.audits.scoring import Scoring
 from lofedu.audits.tables import USUAL_K, default_k
 from lofedu.data.files import Reading, Source
 from lofedu.lesson import overview
@@ -32,11 +33,11 @@ def of_audit(audit: Audit) -> list[Block]:
     ]
 
 
-def title(audit: Audit) -> str:
+def title(audit: Scoring) -> str:
     return f"LOF audit of {subject(audit)}"
 
 
-def subject(audit: Audit) -> str:
+def subject(audit: Scoring) -> str:
     is_new = audit.reading is not audit.reference
     if audit.model:
         return "new rows against a fitted model" if is_new else "a fitted model"

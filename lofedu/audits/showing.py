@@ -1,0 +1,26 @@
+"""How the results of an audit print themselves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lofedu.render import html, text
+from lofedu.render.document import Block
+
+
+class Shown:
+    @property
+    def blocks(self) -> Sequence[Block]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return text.render(self.blocks)
+
+    def _repr_html_(self) -> str:
+        return html.render(self.blocks)
+
+
+def report() -> Any:
+    """The report imports the analysis. This late import is the only way back."""
+    import lofedu.audits.report
+
+    return lofedu.audits.report
