@@ -10,7 +10,6 @@ from lofedu.audits.audited import Audit
 from lofedu.audits.pipelines import Model, open_model
 from lofedu.data.arrays import Bools, Floats, read_only
 from lofedu.data.errors import InputError
-from lofedu.data.table import Table
 from lofedu.lof.formulas import calculate
 from lofedu.lof.neighborhoods import Neighborhoods
 from lofedu.lof.traces import Trace, trace
@@ -28,19 +27,19 @@ def audit_model(model: Any, data: Any, new: Any = None, *, id: Hashable | None =
     """
     opened = open_model(model, data, id)
     reference, table = opened.read()
-    reading, exact = reference, _exact_trace(opened.estimator, table)
+    reading, exact = reference, trace(table, opened.estimator.n_neighbors_, opened.metric)
     scores = -opened.estimator.negative_outlier_factor_
-    trace = _models_trace(opened, exact, None)
-    _check_reproduced(trace, scores, opened.estimator)
+    own = _models_trace(opened, exact, None)
+    _check_reproduced(own, scores, opened.estimator)
     if new is not None:
         opened = opened.for_new_rows(new, id)
         reading, table = opened.read()
         exact, scores = exact.score_new(table), -opened.estimator.score_samples(opened.seen)
-        trace = _models_trace(opened, exact, trace)
-        _check_reproduced(trace, scores, opened.estimator)
+        own = _models_trace(opened, exact, own)
+        _check_reproduced(own, scores, opened.estimator)
     cutoff = -opened.estimator.offset_
     is_flagged = is_above(exact.lof, cutoff) if opened.is_exact else scores > cutoff
-    return Audit(reading, reference, trace, exact, _verdict(opened, is_flagged), "model", opened)
+    return Audit(reading, reference, own, exact, _verdict(opened, is_flagged), "model", opened)
 
 
 def _models_trace(model: Model, exact: Trace, known: Trace | None) -> Trace:
@@ -73,10 +72,3 @@ def _verdict(model: Model, is_flagged: Bools) -> Verdict:
     share = None if share == "auto" else float(share)
     tied = int((model.estimator.negative_outlier_factor_ == -cutoff).sum()) if share else 0
     return Verdict(read_only(is_flagged), float(cutoff), share, tied if tied > 1 else 0)
-
-
-def _exact_trace(estimator: Any, table: Table) -> Trace:
-    from lofedu.sklearn_metrics import from_sklearn
-
-    metric = from_sklearn(estimator.effective_metric_, estimator.effective_metric_params_)
-    return trace(table, estimator.n_neighbors_, metric)

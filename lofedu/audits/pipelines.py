@@ -15,6 +15,7 @@ from lofedu.data.files.columns import Column, columns_of_frame
 from lofedu.data.files.readings import LABELS, frame_labels
 from lofedu.data.files.roles import labels_from, names_in
 from lofedu.data.table import Names, Table
+from lofedu.metrics import Metric
 
 UNUSED, DERIVED = "the model does not take it", "it reaches the model only transformed, if at all"
 
@@ -38,6 +39,7 @@ class Origin:
 @dataclass(frozen=True, eq=False)
 class Model:
     estimator: Any  # the LocalOutlierFactor
+    metric: Metric
     before: Any  # the Pipeline's earlier steps, or None
     whole: Any  # the audited rows, as a frame or an array
     id: Hashable | None
@@ -61,11 +63,6 @@ class Model:
         return hasattr(self.estimator, "trace_")
 
     @property
-    def metric(self) -> str:
-        metric = self.estimator.effective_metric_
-        return metric if isinstance(metric, str) else "custom"
-
-    @property
     def steps(self) -> list[str]:
         earlier = [] if self.before is None else [step for _, step in self.before.steps]
         return [type(step).__name__ for step in (*earlier, self.estimator) if hasattr(step, "fit")]
@@ -75,8 +72,7 @@ class Model:
         columns, numbers = columns_of_frame(self.whole, "."), range(self.given.shape[0])
         named = [column for column in columns if column.name == self.id]
         labels = labels_from(names_in(named[0]), numbers) if named else frame_labels(self.whole)
-        is_matrix = self.metric == "precomputed"
-        seen = as_table(_dense(self.seen), labels or numbers, is_matrix=is_matrix)
+        seen = as_table(_dense(self.seen), labels or numbers, is_matrix=not self.metric.has_columns)
         seen = replace(seen, columns=tuple(self.origins))
         values, given = seen.values.copy(), columns_of_frame(self.given, ".")
         for column, origin in zip(values.T, self.origins.values(), strict=True):
@@ -113,6 +109,8 @@ def open_model(model: Any, data: Any, id: Hashable | None) -> Model:
     """Check that this is a fitted model and that these are its training rows."""
     from sklearn.pipeline import Pipeline
 
+    from lofedu.sklearn_metrics import from_sklearn
+
     steps: list[Any] = []
     while isinstance(model, Pipeline):
         steps, model = [*steps, *(step for _, step in model.steps[:-1])], model[-1]
@@ -125,14 +123,17 @@ def open_model(model: Any, data: Any, id: Hashable | None) -> Model:
         raise InputError("The model is not fitted. Call its fit method first.")
     named = [(str(at), step) for at, step in enumerate(steps) if step not in (None, "passthrough")]
     before = Pipeline(named) if named else None
+    metric = from_sklearn(model.effective_metric_, model.effective_metric_params_)
     whole, given, seen = _feed(model, before, data, id)
-    if model.effective_metric_ == "precomputed" and hasattr(model._fit_X, "toarray"):
+    if not metric.has_columns and hasattr(model._fit_X, "toarray"):
         raise InputError(
             "The model was fitted on a sparse graph, which lacks the distances needed to check it. "
             "Fit it on the rows themselves, or on a full matrix of distances."
         )
     _check_training_rows(_dense(seen), _dense(model._fit_X), frame_labels(whole))
-    return Model(model, before, whole, id, given, seen, _origins(before, given, _dense(seen)))
+    return Model(
+        model, metric, before, whole, id, given, seen, _origins(before, given, _dense(seen))
+    )
 
 
 def _feed(estimator: Any, before: Any, data: Any, id: Hashable | None) -> tuple[Any, Any, Any]:

@@ -34,7 +34,7 @@ def add_to(commands: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     from lofedu.audits import audit
-    from lofedu.audits.report import explanation, renderer_for, summary
+    from lofedu.audits.report import of_audit, of_row, renderer_for
     from lofedu.render import saving, text
     from lofedu.render.escape import for_terminal
 
@@ -50,9 +50,9 @@ def run(arguments: Namespace) -> None:
         **{name: getattr(arguments, name) for name in names},
         **file_options(arguments),
     )
-    blocks = summary.of_audit(result)
+    blocks = of_audit(result)
     for label in arguments.point:
-        blocks += explanation.of_row(result.explain(label), with_steps=arguments.steps)
+        blocks += of_row(result.explain(label), with_steps=arguments.steps)
     contents = {path: to(result, arguments.top, arguments.point) for path, to in renderers.items()}
     for path, content in contents.items():
         saving.save(path, content, overwrite=arguments.force, inputs=inputs)

@@ -1,29 +1,31 @@
 """An Audit as a terminal summary, a printable HTML page, JSON or CSV.
 
-summary, explanation   the words, as documents for both terminal and HTML
-page, figures          the report and its drawings
-record, rows           JSON and CSV
+all_rows, one_row         the words, as blocks for both terminal and HTML
+html_report, charts       the printable page and its drawings
+json_report, csv_report   the outputs for programs and spreadsheets
+provenance                what it takes to repeat the audit
 """
 
 from collections.abc import Callable, Hashable, Iterable
 from os import PathLike
 from pathlib import Path
 
-from lofedu.audits import Audit
-from lofedu.audits.report import page, record, rows
-from lofedu.audits.report.explanation import of_row
-from lofedu.audits.report.rows import as_frame
-from lofedu.audits.report.summary import of_audit
+from lofedu.audits.audited import Audit
+from lofedu.audits.report.all_rows import of_audit
+from lofedu.audits.report.csv_report import as_csv, as_frame
+from lofedu.audits.report.html_report import as_html
+from lofedu.audits.report.json_report import as_json
+from lofedu.audits.report.one_row import of_row
 from lofedu.data.errors import InputError
 
-__all__ = ["as_frame", "of_audit", "of_row", "renderer_for"]
+__all__ = ["as_csv", "as_frame", "as_html", "as_json", "of_audit", "of_row", "renderer_for"]
 
 Renderer = Callable[[Audit, int, Iterable[Hashable]], str]
 
 RENDERERS: dict[str, Renderer] = {
-    ".html": lambda audit, top, points: page.render(audit, audit.details(top, points)),
-    ".json": lambda audit, top, points: record.render(audit, audit.details(top, points)),
-    ".csv": lambda audit, top, points: rows.render(audit),
+    ".html": as_html,
+    ".json": as_json,
+    ".csv": lambda audit, *_: as_csv(audit),
 }
 
 

@@ -1,20 +1,12 @@
 """Numbers and phrases that the summary, the report and the CSV have in common."""
 
 from collections.abc import Iterable
-from math import floor, log10
+from math import floor, inf, log10
 
 from lofedu.audits.features import Feature
 from lofedu.audits.scoring import Scoring
 from lofedu.metrics import Metric
-from lofedu.render.numbers import decimal
-
-
-def score(lof: float, cutoff: float) -> str:
-    """Two decimals, or as many as show on which side of the cutoff the score lies."""
-    if lof >= 100:
-        return decimal(lof, 3) if lof < 1e6 else f"{lof:.2e}"
-    gap = abs(lof - cutoff)
-    return f"{lof:.{2 if gap >= 0.01 or gap < 1e-7 else -floor(log10(gap))}f}"
+from lofedu.render.numbers import decimal, score
 
 
 def cutoff(audit: Scoring) -> str:
@@ -44,9 +36,9 @@ def values(feature: Feature) -> tuple[str, str]:
 
 def distance(metric: Metric) -> str:
     """What a share is a share of."""
-    if metric.name == "minkowski":
-        return f"distance (to the power {metric.p:g})"
-    return "squared distance" if metric.name == "euclidean" else "distance"
+    if not metric.is_straight or metric.p in (1, inf):
+        return "distance"
+    return "squared distance" if metric.p == 2 else f"distance (to the power {metric.p:g})"
 
 
 def reason(audit: Scoring, row: int) -> str:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from lofedu import __version__
-from lofedu.audits import Audit
+from lofedu.audits.audited import Audit
 from lofedu.data.files import Reading
+from lofedu.metrics import POWERS, Custom
 
 
 def of_input(reading: Reading) -> dict[str, Any]:
@@ -26,8 +27,8 @@ def settings(audit: Audit) -> dict[str, Any]:
     metric = audit.trace.metric
     return {
         "k": audit.trace.k,
-        "metric": audit.model.metric if audit.model else metric.name,
-        "p": metric.p if metric.name == "minkowski" else None,
+        "metric": metric.name,
+        "p": metric.p if metric.is_straight and metric.p not in POWERS.values() else None,
         "scale": audit.trace.scale,
         "cutoff": audit.cutoff,
         "cutoff_origin": audit.cutoff_origin,
@@ -44,9 +45,9 @@ def versions(audit: Audit) -> dict[str, str]:
 def command(audit: Audit) -> str | None:
     """The command that repeats the audit, if a command can."""
     source, reference, trace = audit.reading.source, audit.reference.source, audit.trace
-    if source is None or reference is None or trace.metric.name == "custom":
+    if source is None or reference is None or isinstance(trace.metric, Custom):
         return None
-    share, is_matrix = audit.verdict.contamination, trace.metric.name == "precomputed"
+    share, is_matrix = audit.verdict.contamination, not trace.metric.has_columns
     options = {
         "--against": None if audit.reading is audit.reference else reference.argument,
         "-k": trace.k,

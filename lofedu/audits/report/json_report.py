@@ -1,19 +1,20 @@
 """The audit as JSON. docs/audit.md describes the format; a change in meaning raises VERSION."""
 
 import json
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import Any
 
-from lofedu.audits import Audit, Explanation
-from lofedu.audits.report import explanation, provenance, rows
+from lofedu.audits.audited import DETAILED_FLAGS, Audit
+from lofedu.audits.explanations import Explanation
+from lofedu.audits.report import csv_report, one_row, provenance
 
 FORMAT, VERSION = "lofedu-audit", 1
 MOST_NEIGHBORS = 1000
 
 
-def render(audit: Audit, details: Sequence[Explanation]) -> str:
+def as_json(audit: Audit, top: int = DETAILED_FLAGS, points: Iterable[Hashable] = ()) -> str:
     reading, is_new = audit.reading, audit.reading is not audit.reference
-    fields = rows.results(audit)
+    fields = csv_report.results(audit)
     record = {
         "format": FORMAT,
         "version": VERSION,
@@ -29,7 +30,7 @@ def render(audit: Audit, details: Sequence[Explanation]) -> str:
         "flagged": audit.flagged,
         "findings": [finding._asdict() for finding in audit.findings],
         "artifacts": [artifact._asdict() for artifact in audit.artifacts.values()],
-        "explanations": [_explanation(why) for why in details],
+        "explanations": [_explanation(why) for why in audit.details(top, points)],
         "rows": [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)],
     }
     return "{\n" + ",\n".join(map(_member, record, record.values())) + "\n}\n"
@@ -39,7 +40,7 @@ def _explanation(why: Explanation) -> dict[str, Any]:
     curve, pairs, labels = why.across_k, why.point.pairs, why.audit.reference.table.labels
     nearest = zip(pairs.row[:MOST_NEIGHBORS].tolist(), pairs.distance, pairs.ratio, strict=False)
     changes: dict[Hashable, float] | None = why.changes
-    sentences = [*explanation.standing(why), *explanation.cause(why), *explanation.firmness(why)]
+    sentences = [*one_row.standing(why), *one_row.cause(why), *one_row.firmness(why)]
     return {
         "label": why.label,
         "lof": why.lof,

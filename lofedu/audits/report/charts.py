@@ -1,12 +1,12 @@
 """The report's three figures: all scores by rank, a row among its neighbors, a row across k."""
 
-from html import escape
-
 import numpy as np
 
-from lofedu.audits import Audit, Explanation
-from lofedu.audits.report import explanation, phrases
+from lofedu.audits.audited import Audit
+from lofedu.audits.explanations import Explanation
+from lofedu.audits.report import one_row, phrases
 from lofedu.render.chart import Axis, Chart
+from lofedu.render.escape import for_html
 
 WIDE, SMALL = (720, 220), (350, 230)
 MOST_DOTS = 500
@@ -30,7 +30,7 @@ def scores_by_rank(audit: Audit) -> str:
 
 def among_neighbors(why: Explanation) -> str:
     """The two columns with the largest shares, in original units."""
-    if not explanation.has_shares(why) or len(why.features) < 2:
+    if not one_row.has_shares(why) or len(why.features) < 2:
         return ""
     table, names = why.audit.reference.table, [feature.name for feature in why.features[:2]]
     places = [table.column_of(name) for name in names]
@@ -70,7 +70,7 @@ def across_k(why: Explanation) -> str:
 
 
 def _key(kind: str, meaning: str) -> str:
-    return f'<span class="key {kind}">{escape(meaning)}</span>'
+    return f'<span class="key {kind}">{for_html(meaning)}</span>'
 
 
 def _figure(chart: Chart, title: str, caption: str) -> str:

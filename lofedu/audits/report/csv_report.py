@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lofedu.audits import Audit
+from lofedu.audits.audited import Audit
 from lofedu.audits.report import phrases
 from lofedu.data.progress import with_progress
 
@@ -50,7 +50,7 @@ def as_frame(audit: Audit) -> "pd.DataFrame":
     return pd.DataFrame(fields, index=index).astype({"rank": "Int64", "flagged": "boolean"})
 
 
-def render(audit: Audit) -> str:
+def as_csv(audit: Audit) -> str:
     """The results, then the input's own columns. A byte-order mark tells Excel it is UTF-8."""
     fields = results(audit)
     fields["flagged"] = [{True: "yes", False: "no", None: ""}[flag] for flag in fields["flagged"]]

@@ -1,13 +1,13 @@
 """One row's explanation in plain words and original units."""
 
-from lofedu.audits import Explanation
 from lofedu.audits.artifacts import CAUSES
 from lofedu.audits.changes import TRIED_ALONE
+from lofedu.audits.explanations import Explanation
 from lofedu.audits.features import USUAL_DEVIATIONS, USUAL_PERCENTILES
 from lofedu.audits.report import phrases
 from lofedu.data.errors import some_of
-from lofedu.render.document import Block, Fold, Grid, Heading, Paragraph, Title
-from lofedu.render.numbers import count, decimal
+from lofedu.render.document import Bar, Block, Fold, Grid, Heading, Paragraph, Title
+from lofedu.render.numbers import count, decimal, score
 
 MOST_COLUMNS = 5
 MOST_NEIGHBORS = 25
@@ -38,7 +38,7 @@ def standing(why: Explanation) -> list[str]:
         f"It ranks {why.rank:,} of {len(audit.trace):,}. By that score it is {why.band.meaning}.",
     ]
     if artifact := why.artifact:
-        exact = phrases.score(artifact.exact_lof, artifact.exact_cutoff)
+        exact = score(artifact.exact_lof, artifact.exact_cutoff)
         sentences.append(
             f"This verdict is an artifact: the exact score is {exact}, against a cutoff of "
             f"{decimal(artifact.exact_cutoff)}. The cause is {CAUSES[artifact.cause]}."
@@ -111,7 +111,7 @@ def columns(why: Explanation) -> Grid:
         (
             str(feature.name),
             *phrases.values(feature),
-            f"{feature.share:.0%}",
+            Bar(f"{feature.share:.0%}", feature.share),
             "none" if feature.rescored is None else _score(why, feature.rescored),
         )
         for feature in why.features[:MOST_COLUMNS]
@@ -168,4 +168,4 @@ def _changes(why: Explanation) -> list[str]:
 
 
 def _score(why: Explanation, lof: float) -> str:
-    return phrases.score(lof, why.cutoff)
+    return score(lof, why.cutoff)

@@ -1,17 +1,18 @@
 """The report: one HTML file that needs nothing else. It prints one page for each detailed row."""
 
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Hashable, Iterable, Sequence
 from importlib.resources import files
 
-from lofedu.audits import Audit, Explanation
-from lofedu.audits.report import explanation, figures, phrases, provenance, summary
+from lofedu.audits.audited import DETAILED_FLAGS, Audit
+from lofedu.audits.explanations import Explanation
+from lofedu.audits.report import all_rows, charts, one_row, phrases, provenance
 from lofedu.data.files import Reading
 from lofedu.data.progress import with_progress
 from lofedu.render import html
-from lofedu.render.document import Fold, Grid
-from lofedu.render.escape import for_terminal
-from lofedu.render.numbers import count
+from lofedu.render.document import Fold, Link, Paragraph
+from lofedu.render.escape import for_html
+from lofedu.render.numbers import count, score
+from lofedu.render.palette import LIGHT
 from lofedu.scores.verdict import BANDS
 
 MOST_IN_OVERVIEW = 10
@@ -25,7 +26,7 @@ METHOD = (
     "The Local Outlier Factor (LOF; Breunig, Kriegel, Ng and Sander, 2000) compares the density "
     "around a row with the density around its k nearest rows. A score of 2 means that the "
     "neighbors lie, on average, in spots twice as dense.",
-    f"{summary.ADVICE} The row may hold an error, a rare but valid case, or the first sign of a "
+    f"{all_rows.ADVICE} The row may hold an error, a rare but valid case, or the first sign of a "
     "real change. A score is no probability, and no test of significance. The changes that "
     "would clear a flag were found by trial and checked by scoring again; they show what sets "
     "the row apart in the data, not what happened to it.",
@@ -34,8 +35,11 @@ METHOD = (
 )
 
 
-def render(audit: Audit, details: Sequence[Explanation]) -> str:
-    style = html.STYLE + files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+def as_html(audit: Audit, top: int = DETAILED_FLAGS, points: Iterable[Hashable] = ()) -> str:
+    details = audit.details(top, points)
+    style = f":root {{ {LIGHT.css()} }}" + (files(__package__) / "html_report.css").read_text(
+        "utf-8"
+    )
     sections = [
         _overview(audit, details),
         *map(_row, with_progress(details, len(details), "Explaining")),
@@ -43,29 +47,23 @@ def render(audit: Audit, details: Sequence[Explanation]) -> str:
         _all_special_rows(audit),
         _appendix(audit),
     ]
-    return (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{_text(summary.title(audit))}</title><style>{style}</style></head>\n<body>\n"
-        + "\n".join(sections)
-        + "\n</body></html>\n"
-    )
+    return html.page(all_rows.title(audit), "\n".join(sections), style)
 
 
 def _overview(audit: Audit, details: Sequence[Explanation]) -> str:
     findings = [
-        f'<div class="finding"><p><b>{_text(finding.title)}.</b> {_text(finding.text)}</p>'
-        f"<p><i>What to do:</i> {_text(finding.advice)}</p></div>"
+        f'<div class="finding"><p><b>{for_html(finding.title)}.</b> {for_html(finding.text)}</p>'
+        f"<p><i>What to do:</i> {for_html(finding.advice)}</p></div>"
         for finding in audit.findings
     ]
-    subject = summary.subject(audit)
+    subject = all_rows.subject(audit)
     heading = subject if audit.reading.source else subject[0].upper() + subject[1:]
     return _section(
-        f'<p class="kicker">Local Outlier Factor audit</p><h1>{_text(heading)}</h1>',
+        f'<p class="kicker">Local Outlier Factor audit</p><h1>{for_html(heading)}</h1>',
         _tiles(audit),
-        _paragraph([summary.outcome(audit), summary.settings(audit), summary.ADVICE]),
-        html.body(summary.what_was_read(audit)),
-        figures.scores_by_rank(audit),
+        _paragraph([all_rows.outcome(audit), all_rows.settings(audit), all_rows.ADVICE]),
+        html.body(all_rows.what_was_read(audit)),
+        charts.scores_by_rank(audit),
         *(["<h2>Findings</h2>", *findings] if findings else []),
         _contents(audit, details),
         _special_rows(audit, MOST_IN_OVERVIEW),
@@ -73,7 +71,7 @@ def _overview(audit: Audit, details: Sequence[Explanation]) -> str:
 
 
 def _special_rows(audit: Audit, most: int) -> str:
-    return html.body([*summary.artifacts(audit, most), *summary.not_scored(audit, most)])
+    return html.body([*all_rows.artifacts(audit, most), *all_rows.not_scored(audit, most)])
 
 
 def _all_special_rows(audit: Audit) -> str:
@@ -97,32 +95,35 @@ def _tiles(audit: Audit) -> str:
 
 def _contents(audit: Audit, details: Sequence[Explanation]) -> str:
     if not details:
-        return "" if len(audit.flagged_rows) else _paragraph([summary.highest_unflagged(audit)])
-    grid = summary.flags(audit, [why.row for why in details], across_k=True)
-    links = [f'<a href="#row-{why.row}">{_text(why.label)}</a>' for why in details]
+        return "" if len(audit.flagged_rows) else _paragraph([all_rows.highest_unflagged(audit)])
+    grid = all_rows.flags(audit, [why.row for why in details], across_k=True)
+    pairs = zip(details, grid.rows, strict=True)
+    linked = [(Link(str(why.label), f"#row-{why.row}"), *cells[1:]) for why, cells in pairs]
     rest = len(audit.flagged_rows) - sum(why.is_flagged for why in details)
     heading = "Flagged rows" if all(why.is_flagged for why in details) else "Rows in this report"
     more = [f'<a href="#other-flags">{count(rest, "further flag")}</a> at the end.'] * bool(rest)
-    note = " ".join([_text(summary.key_to_flags(audit)), *(f"See {link}" for link in more)])
-    return f'<h2>{heading}</h2>{_table(grid, 0, links)}<p class="note">{note}</p>'
+    note = " ".join([for_html(all_rows.key_to_flags(audit)), *(f"See {link}" for link in more)])
+    return f'<h2>{heading}</h2>{html.body([grid._replace(rows=linked)])}<p class="note">{note}</p>'
 
 
 def _row(why: Explanation) -> str:
     state = "flagged" if why.is_flagged else "not flagged"
     badge = f'<span class="badge {"flag" * why.is_flagged}">{state}</span>'
-    score = f"<span>LOF <b>{phrases.score(why.lof, why.cutoff)}</b></span>"
+    lof = f"<span>LOF <b>{score(why.lof, why.cutoff)}</b></span>"
     folds = [
-        Fold("The neighbors' values", explanation.neighbors(why)),
-        explanation.worked_steps(why),
+        Fold("The neighbors' values", one_row.neighbors(why)),
+        one_row.worked_steps(why),
     ]
     return _section(
-        f'<p class="note source">{_text(summary.title(why.audit))}</p>',
-        f"<header><h2>Row {_text(why.label)}</h2>{score}{badge}</header>",
-        _paragraph(explanation.standing(why)),
-        _paragraph(explanation.cause(why)),
-        _paragraph(explanation.firmness(why)),
-        _columns(why) if explanation.has_shares(why) else "",
-        f'<div class="pair">{figures.among_neighbors(why)}{figures.across_k(why)}</div>',
+        f'<p class="note source">{for_html(all_rows.title(why.audit))}</p>',
+        f"<header><h2>Row {for_html(why.label)}</h2>{lof}{badge}</header>",
+        _paragraph(one_row.standing(why)),
+        _paragraph(one_row.cause(why)),
+        _paragraph(one_row.firmness(why)),
+        html.body([one_row.columns(why), Paragraph(one_row.key_to_columns(why))])
+        if one_row.has_shares(why)
+        else "",
+        f'<div class="pair">{charts.among_neighbors(why)}{charts.across_k(why)}</div>',
         _nearest(why),
         html.body(folds),
         REVIEW,
@@ -132,21 +133,10 @@ def _row(why: Explanation) -> str:
 
 def _nearest(why: Explanation) -> str:
     rows, labels = why.point.pairs.row, why.audit.reference.table.labels
-    shown = rows[: explanation.MOST_NEIGHBORS].tolist()
-    names = " ".join(f"<span>{_text(labels[row])},</span>" for row in shown)
+    shown = rows[: one_row.MOST_NEIGHBORS].tolist()
+    names = " ".join(f"<span>{for_html(labels[row])},</span>" for row in shown)
     names = f"{names} …" if len(shown) < len(rows) else names.removesuffix(",</span>") + ".</span>"
     return f'<p class="note names">Its {count(len(rows), "neighbor")}, nearest first: {names}</p>'
-
-
-def _columns(why: Explanation) -> str:
-    grid = explanation.columns(why)
-    at = grid.header.index("share")
-    bars = [
-        f'<span class="bar" style="width:{7 * feature.share:.2f}em"></span>'
-        f'<span class="share">{cells[at]}</span>'
-        for feature, cells in zip(why.features, grid.rows, strict=False)
-    ]
-    return _table(grid, at, bars) + _paragraph([explanation.key_to_columns(why)], "note")
 
 
 def _other_flags(audit: Audit, details: Sequence[Explanation]) -> str:
@@ -155,17 +145,17 @@ def _other_flags(audit: Audit, details: Sequence[Explanation]) -> str:
     if not rows:
         return ""
     listed = (
-        f"{trace.labels[row]}\xa0({phrases.score(trace.lof[row], audit.cutoff)})"
+        f"{trace.labels[row]}\xa0({score(trace.lof[row], audit.cutoff)})"
         for row in rows[MOST_TABULATED:MOST_LISTED]
     )
     return _section(
         f"<h2>{count(len(rows), 'further flag')}</h2>",
         _paragraph(["Any of these gets a page of its own when it is named with --point."], "note"),
-        _table(summary.flags(audit, rows[:MOST_TABULATED], across_k=False)),
+        html.body([all_rows.flags(audit, rows[:MOST_TABULATED], across_k=False)]),
         _paragraph([f"Then, each with its score: {', '.join(listed)}."], "compact")
         if len(rows) > MOST_TABULATED
         else "",
-        html.body(summary.more(len(rows) - MOST_LISTED)),
+        html.body(all_rows.more(len(rows) - MOST_LISTED)),
         attributes=' id="other-flags"',
     )
 
@@ -180,10 +170,10 @@ def _appendix(audit: Audit) -> str:
     settings = (f"{name} = {value}" for name, value in provenance.settings(audit).items() if value)
     facts = _input("Input", audit.reading)
     facts += _input("Reference", audit.reference) if audit.reference is not audit.reading else []
-    facts += [("Settings", _text(", ".join(settings).replace("_origin", " origin")))]
+    facts += [("Settings", for_html(", ".join(settings).replace("_origin", " origin")))]
     facts += [("Software", versions)]
     if command := provenance.command(audit):
-        facts.append(("Command", f"<code>{_text(command)}</code>"))
+        facts.append(("Command", f"<code>{for_html(command)}</code>"))
     return _section(
         "<h2>How to read this report</h2>",
         _paragraph([METHOD[0], f"A score reads as follows: {bands}."]),
@@ -196,22 +186,7 @@ def _appendix(audit: Audit) -> str:
 def _input(role: str, reading: Reading) -> list[tuple[str, str]]:
     known = provenance.of_input(reading)
     name = known["name"] or "data in memory; the hash is of its scored values, as float64 by row"
-    return [(role, _text(name)), ("SHA-256", f"<code>{known['sha256']}</code>")]
-
-
-def _table(grid: Grid, column: int = 0, markup: Sequence[str] = ()) -> str:
-    """A full-width grid. Ready-made `markup` takes the place of the text in one column."""
-    cells = [[_text(cell) for cell in row] for row in grid.rows]
-    for row, ready in zip(cells, markup, strict=False):
-        row[column] = ready
-
-    def line(tag: str, row: Iterable[str]) -> str:
-        pairs = zip(grid.align, row, strict=True)
-        return "<tr>" + "".join(f'<{tag} class="{a}">{cell}</{tag}>' for a, cell in pairs) + "</tr>"
-
-    head, body = line("th", map(_text, grid.header)), "".join(line("td", row) for row in cells)
-    table = f'<table class="grid"><thead>{head}</thead><tbody>{body}</tbody></table>'
-    return f'<div class="lofedu full"><div class="scroll">{table}</div></div>'
+    return [(role, for_html(name)), ("SHA-256", f"<code>{known['sha256']}</code>")]
 
 
 def _section(*parts: str, attributes: str = "") -> str:
@@ -219,8 +194,4 @@ def _section(*parts: str, attributes: str = "") -> str:
 
 
 def _paragraph(sentences: Iterable[str], kind: str = "") -> str:
-    return f'<p class="{kind}">{_text(" ".join(sentences))}</p>'
-
-
-def _text(text: object) -> str:
-    return escape(for_terminal(text))
+    return f'<p class="{kind}">{for_html(" ".join(sentences))}</p>'

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from lofedu.audits import Audit
+from lofedu.audits.audited import Audit
 from lofedu.audits.report import phrases
 from lofedu.audits.scoring import Scoring
-from lofedu.audits.tables import USUAL_K, default_k
 from lofedu.data.files import Reading, Source
 from lofedu.lesson import overview
 from lofedu.render.document import Block, Grid, Heading, Paragraph, Title
-from lofedu.render.numbers import count
+from lofedu.render.numbers import count, score
 
 MOST_LISTED = 10
 ADVICE = "A flag is a reason to investigate a row, not to delete it."
@@ -60,10 +59,9 @@ def settings(audit: Audit) -> str:
     if audit.model:
         return (
             f"The model is {' then '.join(audit.model.steps)}, with k = {trace.k} and the metric "
-            f"{audit.model.metric}. Its scores were reproduced from its own neighbors."
+            f"{trace.metric.name}. Its scores were reproduced from its own neighbors."
         )
-    is_third = USUAL_K > trace.k == default_k(len(trace.reference))
-    third = " That k is a third of the rows, as the table is small." if is_third else ""
+    third = " That k is a third of the rows." * (trace.k == len(trace.reference) // 3)
     return f"Settings: {overview.settings(trace)}{third}"
 
 
@@ -72,10 +70,10 @@ def flags(audit: Audit, rows: Sequence[int], *, across_k: bool) -> Grid:
     trace, features = audit.trace, [audit.surroundings.features(row, 1) for row in rows]
     columns = [
         ("l", ["row", *(str(trace.labels[row]) for row in rows)]),
-        ("r", ["LOF", *(phrases.score(trace.lof[row], audit.cutoff) for row in rows)]),
+        ("r", ["LOF", *(score(trace.lof[row], audit.cutoff) for row in rows)]),
     ]
     if audit.model and (abs(audit.exact.lof[rows] / trace.lof[rows] - 1) > 1e-3).any():
-        exact = (phrases.score(audit.exact.lof[row], audit.cutoff) for row in rows)
+        exact = (score(audit.exact.lof[row], audit.cutoff) for row in rows)
         columns.append(("r", ["exact", *exact]))
     if all(features):
         values, typical = zip(*(phrases.values(leader) for (leader,) in features), strict=True)
@@ -106,7 +104,7 @@ def key_to_flags(audit: Audit) -> str:
 
 def what_was_read(audit: Audit) -> list[Block]:
     reading, names = audit.reading, audit.reading.table.columns
-    if audit.trace.metric.name == "precomputed":
+    if not audit.trace.metric.has_columns:
         sentences = ["The table is a matrix of distances."]
     else:
         sentences = [f"{count(len(names), 'column')} used: {phrases.listed(names)}."]
@@ -150,8 +148,8 @@ def artifacts(audit: Audit, most: int) -> list[Block]:
         (
             str(artifact.label),
             "flagged" if artifact.is_flagged else "passed",
-            phrases.score(artifact.lof, audit.cutoff),
-            phrases.score(artifact.exact_lof, artifact.exact_cutoff),
+            score(artifact.lof, audit.cutoff),
+            score(artifact.exact_lof, artifact.exact_cutoff),
             artifact.cause,
         )
         for artifact in found[:most]
@@ -175,7 +173,7 @@ def _highest(audit: Audit) -> list[Block]:
 
 def highest_unflagged(audit: Audit) -> str:
     row = audit.ranked_rows[0]
-    lof = phrases.score(audit.trace.lof[row], audit.cutoff)
+    lof = score(audit.trace.lof[row], audit.cutoff)
     return f"The highest score is {lof}, at row {audit.trace.labels[row]}."
 
 
