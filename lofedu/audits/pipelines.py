@@ -12,8 +12,8 @@ from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import Reading
 from lofedu.data.files.columns import Column, columns_of_frame
-from lofedu.data.files.readings import LABELS, frame_labels
-from lofedu.data.files.roles import labels_from, names_in
+from lofedu.data.files.labels import frame_labels, labels_from, names_in
+from lofedu.data.files.roles import LABELS
 from lofedu.data.table import Names, Table
 from lofedu.metrics import Metric
 

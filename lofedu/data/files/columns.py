@@ -1,23 +1,26 @@
 """The cells of one column, from a sheet or a frame, and the numbers in them."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lofedu.data.arrays import Bools, Floats
-from lofedu.data.files import numerals
+from lofedu.data.files import dates, numerals
+from lofedu.data.files.decimal_marks import decimal_marks
 from lofedu.data.files.layout import Layout
-from lofedu.data.files.marks import decimal_marks
 from lofedu.data.files.numerals import TEXT, Texts
 from lofedu.data.files.sheets import Sheet
+from lofedu.data.precision import widened
 from lofedu.data.progress import with_progress
-from lofedu.data.table import Names
+from lofedu.data.table import Names, Table
 
 NULLS = ("None", "nan", "<NA>", "NaT")  # how frames spell an empty cell
 
@@ -37,7 +40,8 @@ class Column:
     @cached_property
     def is_missing(self) -> Bools:
         missing = ~self.is_number
-        missing[missing] = [numerals.is_missing(str(cell)) for cell in self.cells[missing].tolist()]
+        if self.is_text:
+            missing[missing] = [*map(numerals.is_missing, self.cells[missing].tolist())]
         return missing
 
     @cached_property
@@ -45,13 +49,51 @@ class Column:
         return bool((self.values[self.is_number] % 1 == 0).all())
 
     @property
-    def unit(self) -> str:
-        return numerals.shared_unit(self.cells) if self.cells.dtype == TEXT else ""
+    def is_text(self) -> bool:
+        return self.cells.dtype.kind == "T"
 
-    def filled(self) -> Floats:
-        """The numbers, with their median standing in each gap."""
-        return np.where(
-            self.is_number, self.values, np.nanquantile(self.values, 0.5, method="lower")
+    @cached_property
+    def is_clock(self) -> bool:
+        """Whether the cells are like 1:26.4, which makes the values seconds."""
+        return self.is_text and dates.are_clock_readings(self.cells)
+
+    @cached_property
+    def unit(self) -> str:
+        return numerals.shared_unit(self.cells) if self.is_text else ""
+
+    @cached_property
+    def words(self) -> str:
+        """The name in plain words: PartID and part_id both give "part id"."""
+        name = str(self.name) if self.heading is None else composed(self.heading)
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " no ")
+        return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+    def whole_numbers(self, rounded: Floats) -> NDArray[Any] | None:
+        """The cells with all their digits, which floats above 2**53 lose. None unless whole."""
+        if self.cells.dtype.kind in "iuO":
+            return self.cells
+        cells = self.cells.tolist() if self.is_text else []
+        if not cells or not all(c.lstrip("-").isdecimal() for c in compress(cells, self.is_number)):
+            return None
+        given = zip(cells, rounded.tolist(), self.is_number, strict=True)
+        return np.array([int(cell if is_number else gap) for cell, gap, is_number in given], object)
+
+    def remark(self) -> str:
+        """A sentence on cells that were not taken just as written, or nothing."""
+        if self.is_clock:
+            row = self.is_number.argmax()
+            return (
+                f"The column {self.name!r} was read as durations: "
+                f"{self.cells[row]} is {self.values[row]:g} seconds."
+            )
+        signs = numerals.LIMIT_SIGNS if self.is_text else ""
+        is_limit = sum(np.strings.startswith(self.cells, sign) for sign in signs) & self.is_number
+        if not is_limit.any():
+            return ""
+        row = is_limit.argmax()
+        return (
+            f"In the column {self.name!r}, a value beyond a limit counts as that limit: "
+            f"{self.cells[row]} as {self.values[row]:g}."
         )
 
     def texts(self) -> list[str]:
@@ -63,14 +105,14 @@ class Column:
     def plain_texts(self) -> list[str]:
         """The same, but 1.234,5 becomes 1234.5."""
         texts = self.texts()
-        if self.cells.dtype == TEXT:
+        if self.is_text:
             for row in (self.is_number & (np.strings.find(self.cells, ",") >= 0)).nonzero()[0]:
                 texts[row] = repr(float(self.values[row])).removesuffix(".0")
         return texts
 
     def fault(self, row: int) -> str:
         cell = str(self.cells[row])
-        if not cell or (self.cells.dtype.kind == "f" and self.is_missing[row]):
+        if not cell or (not self.is_text and cell == "nan"):
             return f"column {self.name!r} is empty"
         return f"column {self.name!r} holds {cell[:40]!r}, which is not a usable number"
 
@@ -79,7 +121,7 @@ def columns_of_sheet(sheet: Sheet, layout: Layout, decimal: str | None) -> tuple
     """The columns that have a name or a value, and the decimal mark of most of them."""
     given = [" ".join(composed(name).split()) for name in layout.names]
     names = _distinct([name or f"column {_letters(at)}" for at, name in enumerate(given)])
-    headings = dict(zip(names, given, strict=True))
+    headings = dict(zip(names, layout.names, strict=True))
     texts = {name: sheet.cells[layout.rows, at] for at, name in enumerate(names)}
     texts = {name: cells for name, cells in texts.items() if headings[name] or any(cells)}
     values, mark = _parse(texts, (layout.rows + 1).tolist(), sheet.source.separator, decimal)
@@ -97,17 +139,16 @@ def columns_of_frame(frame: Any, decimal: str | None = None) -> list[Column]:
     cells = dict(zip(names, map(_cells_of, series), strict=True))
     texts = {name: own for name, own in cells.items() if own.dtype == TEXT}
     values, _ = _parse(texts, range(len(frame)), None, decimal)
+    values |= {name: _as_floats(own) for name, own in cells.items() if name not in texts}
     return [
-        Column(
-            name,
-            own,
-            values[name]
-            if name in texts
-            else np.where(np.isfinite(own), own.astype(float), np.nan),
-            is_category=str(given.dtype).lower().startswith(("bool", "categor", "enum")),
-        )
-        for (name, own), given in zip(cells.items(), series, strict=True)
+        Column(name, cells[name], values[name], is_category=_is_category(given.dtype))
+        for name, given in zip(names, series, strict=True)
     ]
+
+
+def columns_of_table(table: Table) -> list[Column]:
+    columns = enumerate(zip(table.columns, table.values.T, strict=True))
+    return [Column(name, table.exact.get(at, values), values) for at, (name, values) in columns]
 
 
 def composed(text: str) -> str:
@@ -115,21 +156,49 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def _is_category(dtype: Any) -> bool:
+    kind = type(dtype).__name__.lower()
+    return kind.startswith(("bool", "categor", "enum"))
+
+
 def _cells_of(series: Any) -> NDArray[Any]:
     cells: NDArray[Any] = series if isinstance(series, np.ndarray) else series.to_numpy()
     if cells.dtype.kind in "biuf":
         return cells.copy()
-    texts = (str(cell).strip() for cell in cells)
+    if cells.dtype.kind == "m":
+        texts = [f"{seconds} s".replace("nan s", "") for seconds in cells / np.timedelta64(1, "s")]
+    elif cells.dtype.kind == "M":
+        texts = [
+            text.replace("T", " ") if text != "NaT" else ""
+            for text in np.datetime_as_string(cells, "auto").tolist()
+        ]
+    else:
+        texts = [str(cell).strip() for cell in cells]
     return np.array(["" if text in NULLS else text for text in texts], TEXT)
+
+
+def _as_floats(cells: NDArray[Any]) -> Floats:
+    is_narrow = cells.dtype in (np.float32, np.float16)
+    values = widened(cells[:, None])[:, 0] if is_narrow else cells.astype(float, copy=False)
+    return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
 
 
 def _parse(
     texts: dict[Hashable, Texts], row_numbers: Names, separator: str | None, decimal: str | None
 ) -> tuple[dict[Hashable, Floats], str]:
-    bare = {name: numerals.without_unit(cells) for name, cells in texts.items()}
+    clocks = {
+        name: np.array([dates.seconds(cell) for cell in cells.tolist()])
+        for name, cells in texts.items()
+        if dates.are_clock_readings(cells)
+    }
+    bare = {
+        name: numerals.without_unit(cells, numerals.shared_unit(cells))
+        for name, cells in texts.items()
+        if name not in clocks
+    }
     marks, usual = decimal_marks(bare, row_numbers, separator, decimal)
     names = with_progress(bare, len(bare), "Reading numbers")
-    return {name: numerals.numbers(bare[name], marks[name]) for name in names}, usual
+    return clocks | {name: numerals.numbers(bare[name], marks[name]) for name in names}, usual
 
 
 def _distinct(names: list[Hashable]) -> list[Hashable]:

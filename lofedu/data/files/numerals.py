@@ -1,10 +1,10 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, a typographic minus, a unit in the cell."""
+"""Numbers as people write them: 1,234.5 and 1.234,5, a typographic minus, 12 mm, $5, <0.1."""
 
 import re
 import unicodedata
 from collections import Counter
 from math import nan
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,16 +14,43 @@ TEXT = np.dtypes.StringDType()
 Texts = np.ndarray[Any, Any]  # of dtype TEXT
 
 MISSING = {"", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none"}
+# Any currency is known by the decimals after it. These also stand before whole amounts.
+CURRENCIES = {
+    "usd",
+    "eur",
+    "gbp",
+    "chf",
+    "cny",
+    "jpy",
+    "krw",
+    "vnd",
+    "inr",
+    "idr",
+    "rp",
+    "rs",
+    "kr",
+}
+LIMIT_SIGNS = "<>≤≥"
+
+_PLAIN_SIGNS = str.maketrans("−–－＋．，＜＞\xa0\u2009\u202f", "---+.,<>   ")
 _GROUPING = {".": "[, '’]", ",": "[. '’]"}
 _NUMBER = {
     mark: re.compile(
-        rf"[-+]?(([1-9]\d{{0,2}}({group}\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?"
+        rf"[-+]?(([1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
+        r"([eE][-+]?\d+)?"
     )
     for mark, group in _GROUPING.items()
 }
-_WITH_UNIT = re.compile(
-    r"(-?)([$€£¥₩₫]?) ?([-+(]?[\d.,][\d.,'’ ]*[-)]?) ?([^\d\s.,:/_-][^\d\s]{0,7}[23]?)?"
+_PARTS = re.compile(
+    rf"(?:[{LIMIT_SIGNS}]=? *)?(?P<sign>[-(]?)(?P<before>[^\d\s.,(+-]{{1,4}}(?:\. | *))?"
+    r"(?P<digits>[-+(]?[.,]?\d(?:[\d.,'’ ]*[\d.])?(?:[eE][-+]?\d+)?[-)]?)"
+    r" *(?P<after>[^\d\s.,:/_)-][^\d\s]{0,11}[23]?)?"
 )
+
+
+class Parts(NamedTuple):
+    digits: str  # with the sign
+    unit: str
 
 
 def is_missing(cell: str) -> bool:
@@ -32,14 +59,14 @@ def is_missing(cell: str) -> bool:
 
 def looks_numeric(cell: str) -> bool:
     """Whether the cell is a number with either decimal mark, with or without a unit."""
-    cell = _split_unit(cell)[0]
-    return any(pattern.fullmatch(_signed(cell)) for pattern in _NUMBER.values())
+    digits = _signed(split(cell).digits)
+    return any(pattern.fullmatch(digits) for pattern in _NUMBER.values())
 
 
 def number(cell: str, mark: str) -> float:
-    """The value of a cell whose decimal mark is `mark`, or NaN."""
+    """The value of a cell whose decimal mark is `mark`, or NaN. The value of <2.6 is 2.6."""
     if not _NUMBER[mark].fullmatch(cell):
-        cell = _signed(cell)
+        cell = _signed(cell.translate(_PLAIN_SIGNS).lstrip(LIMIT_SIGNS + "= "))
         if not _NUMBER[mark].fullmatch(cell):
             return nan
     return float(re.sub(_GROUPING[mark], "", cell).replace(",", "."))
@@ -50,7 +77,7 @@ def numbers(cells: Texts, mark: str) -> Floats:
     values = np.empty(len(cells))
     for first in range(0, len(cells), 1000):
         stretch = cells[first : first + 1000].tolist()
-        values[first : first + 1000] = _plain(stretch, mark) or [number(c, mark) for c in stretch]
+        values[first : first + 1000] = _plain(stretch, mark) or _one_by_one(stretch, mark)
     return np.where(np.isfinite(values), values, nan)
 
 
@@ -59,42 +86,57 @@ def _plain(cells: list[str], mark: str) -> list[float] | None:
     if "_" in joined or (mark == "," and "." in joined):  # `float` would misread these
         return None
     try:
-        return list(map(float, cells if mark == "." else (c.replace(",", ".") for c in cells)))
+        cells = cells if mark == "." else [cell.replace(",", ".") for cell in cells]
+        return [nan if cell in ("", "NA") else float(cell) for cell in cells]
     except ValueError:
         return None
+
+
+def _one_by_one(cells: list[str], mark: str) -> list[float]:
+    known = {cell: number(cell, mark) for cell in set(cells)}
+    return [known[cell] for cell in cells]
+
+
+def split(cell: str) -> Parts:
+    """Take the unit or currency off a number. A name such as P17 or Line 2 stays whole."""
+    found = _PARTS.fullmatch(cell.translate(_PLAIN_SIGNS))
+    if not found or (found["before"] and not _is_currency(found["before"], found["digits"])):
+        return Parts(cell, "")
+    unit = (found["before"] or "").strip() + (found["after"] or "")
+    return Parts(found["sign"] + found["digits"], unicodedata.normalize("NFKC", unit))
+
+
+def _is_currency(word: str, digits: str) -> bool:
+    if word.strip(". ").casefold() in CURRENCIES or "Sc" in map(unicodedata.category, word):
+        return True
+    is_a_word = word.endswith(" ") or not word.isascii() or (len(word) == 3 and word.isupper())
+    return is_a_word and bool(re.search(r"\d[.,]\d\d", digits))
 
 
 def shared_unit(cells: Texts) -> str:
     """The unit that most cells carry, as in "12.5 mm", or nothing."""
     sample = [cell for cell in spread_sample(cells, 40) if not is_missing(cell)]
-    units = Counter(_split_unit(cell)[1] for cell in sample)
+    units = Counter(split(cell).unit for cell in sample)
     return next((unit for unit, times in units.items() if 2 * times > len(sample)), "")
 
 
-def without_unit(cells: Texts) -> Texts:
-    """Drop the shared unit. Any other unit stays, which makes its cell unreadable."""
-    if not (shared := shared_unit(cells)):
+def without_unit(cells: Texts, unit: str) -> Texts:
+    """Drop this unit. Any other stays, which makes its cell unreadable."""
+    if not unit:
         return cells
-    parts = ((cell, *_split_unit(cell)) for cell in cells.tolist())
-    return np.array([bare if unit == shared else cell for cell, bare, unit in parts], TEXT)
+    parts = ((cell, *split(cell)) for cell in cells.tolist())
+    return np.array([digits if own == unit else cell for cell, digits, own in parts], TEXT)
 
 
 def spread_sample(items: np.ndarray[Any, Any], size: int = 200) -> list[Any]:
-    sample: list[Any] = items[:: max(len(items) // size, 1)].tolist()
+    """At least `size` items from all over, in no rhythm that the rows could share."""
+    if len(items) > 2 * size:
+        golden_steps = np.arange(size) * (5**0.5 - 1) / 2 % 1
+        items = items[(np.sort(golden_steps) * len(items)).astype(int)]
+    sample: list[Any] = items.tolist()
     return sample
-
-
-def _split_unit(cell: str) -> tuple[str, str]:
-    found = _WITH_UNIT.fullmatch(_normalized(cell))
-    if not found or not (found[2] or found[4]) or re.fullmatch(r"[eE][-+]?\d+", found[4] or ""):
-        return cell, ""
-    return found[1] + found[3].strip(), found[2] + (found[4] or "")
 
 
 def _signed(cell: str) -> str:
     """Accountants write -5 as (5) or 5-."""
-    return re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", _normalized(cell))
-
-
-def _normalized(cell: str) -> str:
-    return cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")
+    return re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)

@@ -90,7 +90,7 @@ def test_id_and_columns_override(read):
 
 def test_repeated_and_missing_names_keep_their_rows(read):
     labels = read({"name": ["a", "a", "", "b"], "x": [1.5, 2, 4, 9]}, id="name").table.labels
-    assert [label.split()[0] for label in labels] == ["a", "a", "row", "b"]
+    assert [label.split()[0] for label in labels] == ["a", "a", "unnamed", "b"]
     assert len(set(labels)) == 4
 
 

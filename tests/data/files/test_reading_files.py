@@ -227,3 +227,80 @@ def test_statistics_limits_and_numeric_headers_are_no_observations(read, content
 
 def test_a_bare_column_with_decimal_commas(read):
     assert read("12,25\n12,05\n11,9\n").table.values.tolist() == [[12.25], [12.05], [11.9]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# " + CLEAN,
+        "#" + CLEAN,
+        "# " + CLEAN.replace(",", " "),
+        "% " + CLEAN.replace(",", " "),
+        "# " + CLEAN.replace(",", "\t"),
+        "# part width load\n" + CLEAN.partition("\n")[2],
+        "# Saved by the gauge in the second hall\n# " + CLEAN.replace(",", " "),
+        "# Saved by gauge\n# " + CLEAN.replace(",", " "),
+        "# Saved by the gauge in the second hall\n" + CLEAN.replace(",", " "),
+        CLEAN.replace(",", " ", 2).replace(",", " \t"),
+        CLEAN.replace(",", "\t").replace("B\t", "B\t\t").replace("3\t", "3   "),
+    ],
+)
+def test_comment_marks_and_mixed_spacing(read, content):
+    reading = read(content)
+    assert reading.table.values.tolist() == VALUES
+    assert (reading.id, *reading.table.columns) == ("part", "width", "load")
+
+
+def spectra(header, label="S{},"):
+    values = np.random.default_rng(0).normal(1, 0.2, (20, 4)).round(3)
+    rows = [label.format(n) + ",".join(map(str, row)) for n, row in enumerate(values)]
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        spectra("Probe,400,410.5,420,455"),
+        spectra("시료,4000.5,3998.2,3995.1,3990"),
+        spectra(",0.5,1.0,1.5,2.0"),
+        spectra("400.5,401.0,401.5,402.0", ""),
+        spectra("400,532,633,980", ""),
+        spectra("# 1.1,0.9,1.0,1.2", ""),
+    ],
+)
+def test_a_header_of_numbers(read, content):
+    reading = read(content)
+    assert (reading.source.header_row, reading.table.values.shape) == (1, (20, 4))
+
+
+def test_a_far_first_row_is_an_outlier_if_named_like_the_others_and_else_asked_about(read):
+    assert len(read(spectra("S99,7.213,8.504,9.112,12.871")).table) == 21
+    with pytest.raises(InputError, match=r"Row 1 .* --header-row 1"):
+        read(spectra("7.213,8.504,9.112,12.871", ""))
+
+
+@pytest.mark.parametrize("header", ["part,a,b,c,d\n", ""])
+def test_words_in_the_first_row_do_not_make_it_the_header(read, header):
+    reading = read(spectra(header + "S99,ND,ND,n.d.,<0.5"))
+    assert reading.source.header_row == (1 if header else 0)
+    assert [row.label for row in reading.not_scored] == ["S99"]
+
+
+@pytest.mark.parametrize("header", ["part,T °C,d µm", "part,price €,cost £", "Teil,Größe,Maß"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_few_signs_are_not_taken_for_another_script(read, header, encoding):
+    reading = read(CLEAN.replace("part,width,load", header), encoding)
+    assert [reading.id, *reading.table.columns] == header.split(",")
+
+
+@pytest.mark.parametrize(
+    "content", ['[{"a": 1}, {"a": 2}]', '{\n "a": [1, 2]\n}', "[[1, 2], [3, 4]]"]
+)
+def test_json_is_named_as_such(read, content):
+    with pytest.raises(InputError, match="holds JSON"):
+        read(content)
+
+
+def test_a_row_without_a_name_reads_well_in_a_message(read):
+    with pytest.raises(InputError, match=r"In row unnamed \(row 2\), column 'b' is empty"):
+        read("n,a,b\n,1,\nB,,2\n", id="n")
