@@ -13,7 +13,7 @@ from lofedu.data.table import Table
 
 EPS = float(np.finfo(np.float64).eps)
 LARGEST_EXACT_INTEGER = 2**53
-LARGE_OFFSET = 1e9
+SMALL, LARGE = 1e-20, 1e9  # a table whose largest value lies between them needs no care
 LARGEST, SMALLEST = 1e300, 1e-280  # beyond these, a sum of distances or a density overflows
 LARGEST_POINT, SMALLEST_POINT = 1e144, 1e-135  # beyond these, a squared difference is out of range
 
@@ -53,13 +53,13 @@ def huge_whole_columns(block: NDArray[Any], values: Floats) -> dict[int, NDArray
 
 def offsets_of(table: Table) -> dict[int, int]:
     """The middle value of each column of large whole numbers. Subtracting it rounds nothing."""
-    if max(table.values.max(), -table.values.min()) < LARGE_OFFSET:
+    if max(table.values.max(), -table.values.min()) < LARGE:
         return {}
     middle, offsets = len(table) // 2, {}
     for column, values in enumerate(table.values.T):
         if column in table.exact or is_whole(values).all() or (values == values[0]).all():
             offsets[column] = int(np.partition(table.exact.get(column, values), middle)[middle])
-    return {column: offset for column, offset in offsets.items() if abs(offset) >= LARGE_OFFSET}
+    return {column: offset for column, offset in offsets.items() if abs(offset) >= LARGE}
 
 
 def without_offsets(table: Table, offsets: dict[int, int]) -> Floats:
@@ -82,7 +82,7 @@ def unit_for(points: Floats, table: Table) -> float:
     refuse_beyond(LARGEST, points, table)
     if largest > LARGEST_POINT:
         return ldexp(1, frexp(largest / LARGEST_POINT)[1])
-    return ldexp(1, frexp(largest)[1]) if largest < 1e-20 else 1.0
+    return ldexp(1, frexp(largest)[1]) if largest < SMALL else 1.0
 
 
 def refuse_beyond(limit: float, points: Floats, table: Table) -> None:

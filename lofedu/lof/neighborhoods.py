@@ -14,7 +14,8 @@ from lofedu.lof.space import CLASS_WORK, Space
 def find_neighborhoods(space: Space, k: int, new: Floats | None = None) -> "Neighborhoods":
     """N(A) for each point of the table or, if they are given, for `new` points."""
     points, own = (space.points, np.arange(len(space.points))) if new is None else (new, None)
-    return keep_within_k_distance(find_candidates(space, k, points, own), space, points)
+    candidates = find_candidates(space, k, points, own)
+    return keep_within_k_distance(candidates, space, points)
 
 
 def find_candidates(space: Space, k: int, points: Floats, own: Ints | None) -> "Neighborhoods":
@@ -26,7 +27,10 @@ def find_candidates(space: Space, k: int, points: Floats, own: Ints | None) -> "
 
 
 def measure_all(space: Space, k: int, points: Floats, own: Ints | None) -> "Neighborhoods":
-    """Measure all distances, take the k-th smallest, and keep every row within it."""
+    """Measure all distances, take the k-th smallest, and keep every row within it.
+
+    The margin, about a billionth, also lets in the rows that may tie with the k-th on paper.
+    """
     distances = space.metric.lengths(points, space.points)  # one line for each A
     by_value = np.lexsort(space.points.T)  # so that the order of the rows cannot matter
     neighbor = by_value[distances[:, by_value].argsort()]  # nearest first
@@ -40,7 +44,7 @@ def measure_all(space: Space, k: int, points: Floats, own: Ints | None) -> "Neig
 
 
 def keep_within_k_distance(near: "Neighborhoods", space: Space, points: Floats) -> "Neighborhoods":
-    """A candidate just beyond k-dist(A) stays only if rounding explains the difference."""
+    """The tie rule. A candidate just beyond k-dist(A) stays if rounding explains the excess."""
     kth = near.kth_pair(near.k)
     if not rounding.is_within(near.distance[near.last], near.distance[kth]).all():
         near = near.only(_is_within_slack(near, kth, space, points), near.k)

@@ -7,7 +7,7 @@ That is allowed for column by column, and only where two rows differ.
 import numpy as np
 
 from lofedu.data.arrays import Bools, Floats
-from lofedu.data.precision import EPS, is_whole
+from lofedu.data.precision import EPS, SMALLEST_POINT, is_whole
 from lofedu.metrics import Metric, length
 
 TIE = 1e-9  # results this close, relative to their size, are equal on paper
@@ -37,8 +37,21 @@ def margin(points: Floats, radius: Floats, metric: Metric) -> Floats:
     return np.asarray(2 * TIE * radius + 3 * np.einsum("ij,ij->i", coarseness, can_differ))
 
 
-def merged(values: Floats, metric: Metric) -> Floats:
-    """One column, with values that are the same on paper, as 0.3 and 0.1 + 0.2, made identical."""
+def merged(points: Floats, metric: Metric) -> Floats:
+    """Values of one column that are the same on paper, as 0.3 and 0.1 + 0.2, become identical."""
+    columns = points.T.copy()
+    columns.sort()
+    steps = columns[:, 1:] - columns[:, :-1]
+    size = np.maximum(columns[:, -1:], -columns[:, :1]) + metric.least_size
+    is_fine = (steps > 0) & (steps <= 4 * EPS * size + SMALLEST_POINT)
+    if is_fine.any():
+        points = points.copy()
+        for column in np.flatnonzero(is_fine.any(axis=1)):
+            points[:, column] = _merged_column(points[:, column], metric)
+    return points
+
+
+def _merged_column(values: Floats, metric: Metric) -> Floats:
     distinct, position = np.unique(values, return_inverse=True)
     is_step = np.diff(distinct) > rounding(distinct[:-1], distinct[1:], metric)
     run = np.r_[0, is_step.cumsum()]

@@ -20,20 +20,20 @@ class Space:
     def __init__(self, table: Table, metric: Metric, divisors: Floats) -> None:
         metric.check(table, is_new=False)
         self.metric, self.divisors, self.unit = metric, divisors, 1.0
-        self.is_class_sized = (
-            len(table) <= CLASS_ROWS and len(table) * table.values.size <= CLASS_WORK
-        )
-        self._offsets = precision.offsets_of(table) if metric.is_straight else {}
-        self.rows = self._placed(table)  # one point for each row, in input order
+        self.offsets: dict[int, int] = {}
+        rows = self._placed(table)
         if metric.has_coordinates:
-            self._allow_for_rounding(table)
-        elif not metric.has_columns:
-            self.rows = self.rows * ~np.eye(len(table), dtype=bool)
-
-    @property
-    def points(self) -> Floats:
-        """The points that neighborhoods refer to. A large table stores identical rows once."""
-        return self.rows if self.is_class_sized else self.index.sites.points
+            sizes = np.abs(table.values).max(), np.abs(rows).max()
+            if min(sizes) < precision.SMALL or max(sizes) >= precision.LARGE:
+                rows = self._brought_into_range(table)
+            self.rows = rounding.merged(rows, metric)  # one point for each row, in input order
+            if self.rows is not rows or self.unit != 1:
+                precision.refuse_lost_rows(self.rows, self.unit, table)
+        else:
+            self.rows = rows if metric.has_columns else rows * ~np.eye(len(rows), dtype=bool)
+        self.is_class_sized = len(rows) <= CLASS_ROWS and len(rows) * rows.size <= CLASS_WORK
+        # Neighborhoods refer to these points. A large table stores identical rows once.
+        self.points = self.rows if self.is_class_sized else self.index.sites.points
 
     @cached_property
     def index(self) -> Index:
@@ -53,23 +53,14 @@ class Space:
         return self.metric.of_length(lengths if self.unit == 1 else lengths * self.unit)
 
     def _placed(self, table: Table) -> Floats:
-        values = precision.without_offsets(table, self._offsets) if self._offsets else table.values
+        values = precision.without_offsets(table, self.offsets) if self.offsets else table.values
         return self.metric.place(values if (self.divisors == 1).all() else values / self.divisors)
 
-    def _allow_for_rounding(self, table: Table) -> None:
-        self.unit = precision.unit_for(self.rows, table)
-        if self.unit != 1:
-            self.rows = self.rows / self.unit
-        columns = self.rows.T.copy()
-        columns.sort()
-        size = np.maximum(columns[:, -1:], -columns[:, :1]) + self.metric.least_size
-        steps = columns[:, 1:] - columns[:, :-1]
-        is_fine = (steps > 0) & (steps <= 4 * precision.EPS * size + precision.SMALLEST_POINT)
-        if self.unit != 1 or is_fine.any():
-            self.rows = self.rows.copy()
-            for column in np.flatnonzero(is_fine.any(axis=1)):
-                self.rows[:, column] = rounding.merged(self.rows[:, column], self.metric)
-            precision.refuse_lost_rows(self.rows, self.unit, table)
+    def _brought_into_range(self, table: Table) -> Floats:
+        self.offsets = precision.offsets_of(table) if self.metric.is_straight else {}
+        rows = self._placed(table)
+        self.unit = precision.unit_for(rows, table)
+        return rows / self.unit
 
     @cached_property
     def _sorted_columns(self) -> Floats:

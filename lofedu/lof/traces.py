@@ -173,7 +173,9 @@ class Trace:
 
     def per_row(self, recorded: Array) -> Array:
         """One recorded value for each input row."""
-        return read_only(recorded if self.grouped is None else recorded[self.grouped.of_row])  # type: ignore[return-value]
+        values: Any = recorded if self.grouped is None else recorded[self.grouped.of_row]
+        values.flags.writeable = False
+        return values  # type: ignore[no-any-return]
 
     def point(self, label: Hashable) -> Point:
         return Point(self, self.table.row_of(label))

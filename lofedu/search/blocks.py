@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 from lofedu.data.progress import with_progress
 
 Block = TypeVar("Block")
@@ -25,12 +27,20 @@ def run_blocks(
         if in_threads and CORES > 1 and thread_pools("blas") is not None:
             from concurrent.futures import ThreadPoolExecutor
 
-            stack.enter_context(one_blas_thread)
             pool = ThreadPoolExecutor(CORES, "lofedu")
             stack.callback(pool.shutdown, cancel_futures=True)
             with suppress(RuntimeError):  # no thread can start
                 results = pool.map(work, blocks)
         yield with_progress(results, len(blocks), title)
+
+
+@cache
+def keep_scratch_memory() -> None:
+    """Let blocks reuse each other's memory. The benchmark `scratch` shows what that saves.
+
+    glibc hands freed memory back, to be paged in again, unless it has seen a larger block freed.
+    """
+    np.empty(30_000_000, dtype=np.uint8)
 
 
 @cache

@@ -8,10 +8,9 @@ from typing import Any
 
 from lofedu.data.arrays import Floats
 from lofedu.metrics import Metric
-from lofedu.search.listing import Listing, in_chunks, nearest_first, pick, smallest
+from lofedu.search.listing import FEW_CELLS, Listing, in_chunks, nearest_first, pick, smallest
 
 SCIPY_NAMES = {1.0: "cityblock", 2.0: "euclidean", inf: "chebyshev"}
-FEWEST_CELLS_FOR_SCIPY = 2000  # loading it takes longer than a smaller table does
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +34,7 @@ class ExhaustiveSearch:
         metric, points = self.metric, self.points
         if not metric.has_coordinates:
             return metric.lengths(queries, points)
-        if metric.p in SCIPY_NAMES and points.size > FEWEST_CELLS_FOR_SCIPY and _cdist():
+        if metric.p in SCIPY_NAMES and points.size > FEW_CELLS and _cdist():
             return _cdist()(queries, points, SCIPY_NAMES[metric.p])  # type: ignore[no-any-return]
         by_column = points.T.copy().T
         return in_chunks(lambda q: [metric.lengths(q, by_column)], queries, 2**16 // points.size)[0]
@@ -43,7 +42,7 @@ class ExhaustiveSearch:
     def _nearest(self, queries: Floats, count: int) -> Listing:
         lengths = self.lengths(queries)
         if len(self.points) > 3 * count:
-            site, horizon = smallest(lengths, count)
+            site, horizon = smallest(lengths.copy(), count)
             return Listing(*nearest_first(site, pick(lengths, site)), horizon)
         site = lengths.argsort(axis=1)[:, :count]
         length = pick(lengths, site)

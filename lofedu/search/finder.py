@@ -1,6 +1,7 @@
 """List the nearest sites of each point, and list more until no tie can be missing."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
@@ -11,9 +12,9 @@ from numpy.typing import NDArray
 
 from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
-from lofedu.search.blocks import CORES, run_blocks
+from lofedu.search.blocks import CORES, keep_scratch_memory, one_blas_thread, run_blocks
 from lofedu.search.index import Index
-from lofedu.search.listing import pick
+from lofedu.search.listing import FEW_CELLS, pick
 
 Margin = Callable[[Floats, Floats], Floats]
 
@@ -41,7 +42,13 @@ def candidates(
     own: the site of each point, which is no neighbor of itself. None for new points.
     """
     limits.check_pairs(len(points), min(k, len(index.sites)))
-    finder, total = Finder(index, k, points, own, margin), len(points)
+    keep_scratch_memory()
+    with one_blas_thread if index.sites.points.size > FEW_CELLS else nullcontext():
+        return _in_blocks(Finder(index, k, points, own, margin))
+
+
+def _in_blocks(finder: "Finder") -> Candidates:
+    index, total = finder.index, len(finder.points)
     count, cost = finder.first_count(), index.method.cost
     in_threads = total * cost > MICROSECONDS_FOR_THREADS and index.metric.bears_threads
     most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / cost)

@@ -7,9 +7,9 @@ import numpy as np
 
 from lofedu.data.arrays import Floats
 from lofedu.metrics import Metric
-from lofedu.search.blocks import one_blas_thread
 from lofedu.search.boxes import BoxSearch
 from lofedu.search.exhaustive import ExhaustiveSearch
+from lofedu.search.levels import LevelSearch
 from lofedu.search.listing import Search
 from lofedu.search.product import ProductSearch, product_cost
 from lofedu.search.sites import Sites
@@ -17,7 +17,7 @@ from lofedu.search.tree import TreeSearch, tree_for
 
 FEW_SITES = 500
 FEW_COLUMNS = 3
-FEWEST_FOR_A_WIDE_TREE = 4000
+FEWEST_COLUMNS_FOR_LEVELS = 12
 
 
 class Index:
@@ -54,19 +54,18 @@ def choose_search(points: Floats, metric: Metric) -> Search:
             return TreeSearch(query, tree_cost)
         if BoxSearch.SLOWER_THAN_A_TREE * tree_cost < scan_cost:
             return BoxSearch(points, metric, BoxSearch.SLOWER_THAN_A_TREE * tree_cost)
-    return ProductSearch(points) if metric.p == 2 else exhaustive
+    if metric.p == 2:
+        return ProductSearch(points)
+    is_large = columns >= FEWEST_COLUMNS_FOR_LEVELS and sites > FEW_SITES
+    return LevelSearch(exhaustive) if is_large and metric.p in (1, np.inf) else exhaustive
 
 
 def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
-    """Microseconds for a query, by a rough fit to timings of simulated and real tables."""
-    sites, columns = len(exhaustive.points), len(exhaustive.points.T)
-    is_euclidean = exhaustive.metric.p == 2
+    """Microseconds for a query. A rough rule that is seldom far off."""
+    columns = len(exhaustive.points.T)
     if columns <= FEW_COLUMNS:
-        return columns * (0.6 if is_euclidean else 0.7)
-    if is_euclidean and sites < FEWEST_FOR_A_WIDE_TREE:
-        return np.inf
-    per_site = (0.006 + 0.0004 * columns) * (1 if is_euclidean else 5)
-    return 1 + crowd(exhaustive) * per_site
+        return 0.6 * columns
+    return 1 + crowd(exhaustive) * columns * (0.001 if exhaustive.metric.p == 2 else 0.005)
 
 
 def crowd(exhaustive: ExhaustiveSearch) -> float:
@@ -79,8 +78,7 @@ def crowd(exhaustive: ExhaustiveSearch) -> float:
     queries = points[len(points) // 24 :: len(points) // 12]
     if exhaustive.metric.p == 2:
         centered, queries = points - queries[0], queries - queries[0]
-        with one_blas_thread:
-            squares = np.einsum("ij,ij->i", centered, centered) - 2 * queries @ centered.T
+        squares = np.einsum("ij,ij->i", centered, centered) - 2 * queries @ centered.T
         distances = np.sqrt(np.abs(squares + (queries**2).sum(axis=1)[:, None]))
     else:
         distances = exhaustive.lengths(queries)

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from lofedu import metrics
 from lofedu.data.arrays import Floats, Ints
 
 GROUP = 8
-SHORT_ROW = 1024
+SHORT_ROW = 512
+FEW_CELLS = 2000  # loading another library takes longer than searching a smaller table
+CELLS_PER_CHUNK = 2**16
 
 
 class Listing(NamedTuple):
@@ -46,6 +49,8 @@ def pick(values: NDArray[Any], columns: Ints) -> NDArray[Any]:
 def smallest(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     """The columns of each row's `count` smallest values, and a floor under all its other values.
 
+    It may overwrite the values.
+
     A long row is folded into groups first: the smallest values lie in the `count` groups with
     the smallest minima, and taking minima is far quicker than selecting.
     """
@@ -68,7 +73,8 @@ def _select(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     """
     width = values.shape[1]
     column_bits = (1 << (width - 1).bit_length()) - 1
-    keys = values.view(f"i{values.itemsize}") & ~column_bits
+    keys = values.view(f"i{values.itemsize}")
+    keys &= ~column_bits
     keys |= np.arange(width, dtype=keys.dtype)
     keys.partition(count, axis=1)
     floor = (keys[:, count] & ~column_bits).view(values.dtype)
@@ -87,3 +93,31 @@ def foldable(width: int) -> int:
 def nearest_first(site: Ints, length: Floats) -> tuple[Ints, Floats]:
     order = length.argsort(axis=1)
     return pick(site, order), pick(length, order)
+
+
+def measured(points: Floats, queries: Floats, site: Ints, horizon: Floats, p: float) -> Listing:
+    """Sites that were picked by a rough bound get their lengths from coordinate differences."""
+    length = np.empty(site.shape)
+    step = max(CELLS_PER_CHUNK // (site.shape[1] * queries.shape[1]), 1)
+    for rows in (slice(at, at + step) for at in range(0, len(site), step)):
+        differences = points.take(site[rows].T, axis=0, mode="clip")
+        differences -= queries[rows]
+        is_long = p == 2 and queries.shape[1] > 16  # where BLAS is the quicker way
+        lengths = (
+            np.sqrt(np.vecdot(differences, differences))
+            if is_long
+            else metrics.length(differences, p)
+        )
+        length[rows] = lengths.T
+    return Listing(*nearest_first(site, length), horizon)
+
+
+def blurred(listing: Listing) -> Ints:
+    """The queries for which the bound was too rough to tell the near sites apart."""
+    return np.flatnonzero(listing.horizon < 0.98 * listing.length[:, -1])
+
+
+def sharpened(listing: Listing, which: Ints, sharp: Listing) -> Listing:
+    for array, better in zip(listing, sharp, strict=True):
+        array[which] = better
+    return listing

@@ -20,10 +20,18 @@ from numpy.typing import NDArray
 from lofedu.data.arrays import Floats, Ints
 from lofedu.metrics import as_metric
 from lofedu.search.exhaustive import ExhaustiveSearch
-from lofedu.search.listing import Listing, foldable, in_chunks, nearest_first, smallest
+from lofedu.search.listing import (
+    FEW_CELLS,
+    Listing,
+    blurred,
+    foldable,
+    in_chunks,
+    measured,
+    sharpened,
+    smallest,
+)
 
 BOUNDS_PER_CHUNK = 2**20
-CELLS_PER_CHUNK = 2**16
 FAR = 1e12  # in units of the data's usual size. Cutting a coordinate off there only lowers a bound.
 
 
@@ -48,28 +56,21 @@ class ProductSearch:
         if 3 * count > len(self.points):
             return exhaustive.nearest(queries, count)
         listing = self._list(queries, count)
-        # Tight clusters far from the center are finer than the product can tell.
-        blurred = np.flatnonzero(listing.horizon < 0.98 * listing.length[:, -1])
-        if len(blurred):
-            is_worth_a_look = self._dtype is np.float32 and len(blurred) > 16
-            closer = ProductSearch(self.points, queries[blurred]) if is_worth_a_look else exhaustive
-            for array, sharp in zip(listing, closer.nearest(queries[blurred], count), strict=True):
-                array[blurred] = sharp
-        return listing
+        if not len(rough := blurred(listing)):  # as in a tight cluster far from the center
+            return listing
+        is_worth_a_look = self._dtype is np.float32 and len(rough) > 16
+        closer = ProductSearch(self.points, queries[rough]) if is_worth_a_look else exhaustive
+        return sharpened(listing, rough, closer.nearest(queries[rough], count))
 
     def _list(self, queries: Floats, count: int) -> Listing:
-        def candidates(of_queries: NDArray[Any]) -> tuple[Ints, Floats]:
-            return smallest(of_queries @ self._of_sites, count)
+        bounds = np.empty((min(self._chunk, len(queries)), self._of_sites.shape[1]), self._dtype)
+
+        def pick_sites(of_queries: NDArray[Any]) -> tuple[Ints, Floats]:
+            return smallest(np.matmul(of_queries, self._of_sites, bounds[: len(of_queries)]), count)
 
         of_queries = _query_factors(self._centered(queries), self._dtype)
-        site, floor = in_chunks(candidates, of_queries, self._chunk)
-        length = np.empty(site.shape)
-        step = max(CELLS_PER_CHUNK // (count * queries.shape[1]), 1)
-        for rows in (slice(at, at + step) for at in range(0, len(site), step)):
-            differences = self.points.take(site[rows].T, axis=0, mode="clip")
-            differences -= queries[rows]
-            length[rows] = np.vecdot(differences, differences).T
-        return Listing(*nearest_first(site, np.sqrt(length)), np.sqrt(floor) * self._unit)
+        site, floor = in_chunks(pick_sites, of_queries, len(bounds))
+        return measured(self.points, queries, site, np.sqrt(floor) * self._unit, 2)
 
     def _centered(self, points: Floats) -> Floats:
         centered: Floats = points - self._center
@@ -81,9 +82,9 @@ class ProductSearch:
     def _chunk(self) -> int:
         """The queries for one product: enough to keep BLAS busy, few enough to stay in cache."""
         sites, columns = len(self.points), len(self.points.T)
-        if self.points.size <= 2000:
+        if self.points.size <= FEW_CELLS:
             return 2**18 // self._of_sites.size  # too small a product for BLAS to start threads
-        return min(max(BOUNDS_PER_CHUNK // sites, 16, columns), 2**25 // sites)
+        return min(max(BOUNDS_PER_CHUNK // sites, 16, columns), 2**25 // sites + 1)
 
 
 def _site_factors(centered: Floats, dtype: Any) -> NDArray[Any]:

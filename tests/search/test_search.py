@@ -15,9 +15,11 @@ from scipy.spatial.distance import cdist
 
 import lofedu
 from lofedu.lof import space
+from lofedu.metrics import as_metric
 from lofedu.search import index
 from lofedu.search.boxes import BoxSearch
 from lofedu.search.exhaustive import ExhaustiveSearch
+from lofedu.search.levels import LevelSearch
 from lofedu.search.listing import smallest
 from lofedu.search.product import ProductSearch
 from lofedu.search.tree import TreeSearch, tree_for
@@ -104,6 +106,34 @@ def test_the_product_leaves_no_site_inside_its_horizon(rng, kind, columns, remot
     assert (horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
 
 
+@given(
+    generators,
+    st.sampled_from(KINDS),
+    st.integers(1, 70),
+    st.sampled_from([1, 30, 1e30]),
+    st.sampled_from(["cityblock", "chebyshev"]),
+)
+def test_the_levels_leave_no_site_inside_their_horizon(rng, kind, columns, remoteness, metric):
+    points = kind(rng, 100, columns).astype(float)
+    queries, search = (
+        points[:20] * remoteness,
+        LevelSearch(ExhaustiveSearch(points, as_metric(metric))),
+    )
+    site, distance, horizon = search.nearest(queries, 6)
+    distances = cdist(queries, points, metric)
+    assert_allclose(distance, np.take_along_axis(distances, site, axis=1), rtol=1e-12)
+    np.put_along_axis(distances, site, np.inf, axis=1)
+    assert (horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
+
+
+@pytest.mark.parametrize("kind", KINDS[:5])
+@pytest.mark.parametrize("metric", ["cityblock", "chebyshev"])
+def test_a_wide_table_agrees_with_its_matrix(kind, metric):
+    points = kind(np.random.default_rng(3), 900, 40).astype(float)
+    expected = lofedu.trace(cdist(points, points, metric), 7, "precomputed")
+    assert_allclose(lofedu.trace(points, 7, metric).lof, expected.lof, rtol=1e-9)
+
+
 @pytest.mark.parametrize("kind", KINDS[:5])
 def test_the_product_of_a_long_table_agrees_with_the_tree(kind):
     points = np.unique(kind(np.random.default_rng(2), 70_001, 12).astype(float), axis=0)
@@ -119,7 +149,7 @@ def test_the_product_of_a_long_table_agrees_with_the_tree(kind):
 @given(generators, st.sampled_from([30, 1000, 1025, 2048, 16384]), st.sampled_from(["f4", "f8"]))
 def test_smallest_gives_a_tight_floor_under_the_other_values(rng, width, dtype):
     values = rng.random((3, width)).astype(dtype)
-    columns, floor = smallest(values, 9)
+    columns, floor = smallest(values.copy(), 9)
     tenth = np.sort(values)[:, 9]
     np.put_along_axis(values, columns, np.inf, axis=1)
     assert (floor <= values.min(axis=1)).all()
