@@ -1,5 +1,5 @@
 """LOF beside five other outlier detectors."""
 
-from lofedu.comparison.results import Comparison, compare
+from lofedu.comparison.comparing import Comparison, compare
 
 __all__ = ["Comparison", "compare"]

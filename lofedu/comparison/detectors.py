@@ -19,10 +19,19 @@ SAMPLE = 2_000  # the most rows that the SVM and the robust covariance are fitte
 class Detector(NamedTuple):
     scores: Floats  # of the fitted rows
     score_new: Callable[[Floats], Floats]
+    is_factor: bool = False  # its scores are positive, and 1 is ordinary
+
+    def as_factor(self, scores: Floats) -> Floats:
+        """Scores in the same order on a scale like LOF's, so that one rule cuts them all."""
+        if self.is_factor:
+            return scores
+        median = np.median(self.scores)
+        spread = np.median(np.abs(self.scores - median)) or np.ptp(self.scores) or 1
+        return np.asarray(np.exp(np.arcsinh((scores - median) / spread)))  # the median becomes 1
 
 
 def lof(trace: Trace, seed: int) -> Detector:
-    return Detector(trace.lof, lambda rows: trace.score_new(rows).lof)
+    return Detector(trace.lof, lambda rows: trace.score_new(rows).lof, is_factor=True)
 
 
 def z_score(trace: Trace, seed: int) -> Detector:

@@ -1,20 +1,18 @@
 """The grid of data sets against detectors that `lofedu.compare` draws."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from sklearn.metrics import roc_curve
 
-from lofedu.plot.marks import crowd, dot_area
-from lofedu.plot.plane import Plane
+from lofedu.comparison.trials import Trial
+from lofedu.plot.dots import crowd, dot_area
+from lofedu.plot.projection import Projection
 from lofedu.plot.style import (
-    BLUE,
-    GRAY,
     LINES,
-    PALE,
-    RED,
     SMALL,
     axes_or_new,
     name_axes,
@@ -22,14 +20,12 @@ from lofedu.plot.style import (
     set_title,
     symbol,
 )
+from lofedu.render.palette import BLUE, LIGHT, RED, SKY
 
-if TYPE_CHECKING:
-    from lofedu.comparison.results import Trial
-
-INSIDE = "#DCEAF6"
+INSIDE = to_rgba(SKY, 0.2)
 
 
-def detector_grid(trials: dict[str, "Trial"]) -> Figure:
+def detector_grid(trials: dict[str, Trial]) -> Figure:
     """A row per data set, with its ROC curves at the end. A single data set takes two rows."""
     first, *others = trials.values()
     names, is_graded = list(first.detectors), first.truth is not None
@@ -43,15 +39,15 @@ def detector_grid(trials: dict[str, "Trial"]) -> Figure:
         panels = figure.subplot_mosaic(layout, width_ratios=widths)
         rows = [[*(panels[name] for name in names), panels.get("ROC")]]
     for axes, (title, trial) in zip(rows, trials.items(), strict=True):
-        plane = Plane.of(trial.trace, None)
+        projection = Projection.of(trial.trace, None)
         for ax, name in zip(axes, names, strict=False):
-            _flags(ax, plane, trial, name)
+            _flags(ax, projection, trial, name)
             set_title(ax, name if trial is first else "")
         if others:
             axes[0].set_ylabel(title, fontsize=10.5)
         else:
-            figure.supxlabel(plane.names[0], fontsize=9, parse_math=False)
-            figure.supylabel(plane.names[1], fontsize=9, parse_math=False)
+            figure.supxlabel(projection.names[0], fontsize=9, parse_math=False)
+            figure.supylabel(projection.names[1], fontsize=9, parse_math=False)
         if trial.truth is not None:
             _roc_curves(axes[-1], trial)
         elif others:
@@ -60,28 +56,31 @@ def detector_grid(trials: dict[str, "Trial"]) -> Figure:
         set_title(rows[0][-1], "ROC curves")
     if is_graded and not others:
         rows[0][-1].legend(loc="lower right", fontsize=SMALL, handlelength=3)
-    key: dict[str, Any] = {"flagged": symbol("D", RED, 5), "not flagged": symbol("o", GRAY, 4)}
+    key: dict[str, Any] = {
+        "flagged": symbol("D", RED, 5),
+        "not flagged": symbol("o", LIGHT.faint, 4),
+    }
     key |= {"true outlier": symbol("o", BLUE, 8, mfc="none")} if is_graded else {}
-    key |= {} if plane.hides_columns else {"a new point would pass": Patch(color=INSIDE)}
+    key |= {} if projection.hides_columns else {"a new point would pass": Patch(color=INSIDE)}
     figure.legend(key.values(), key, loc="outside upper center", ncols=4, frameon=False)
     return figure
 
 
-def _flags(ax: Axes, plane: Plane, trial: "Trial", name: str) -> None:
-    places, detector = plane.place(trial.trace.data), trial.detectors[name]
-    plane.frame(axes_or_new(ax), places, legend=False)
+def _flags(ax: Axes, projection: Projection, trial: Trial, name: str) -> None:
+    places, detector = projection.place(trial.trace.data), trial.detectors[name]
+    projection.frame(axes_or_new(ax), places, legend=False)
     ax.set(xticks=[], yticks=[], xlabel="", ylabel="")
     if detector is None:
         ax.text(0.5, 0.5, "could not be fitted", ha="center", transform=ax.transAxes)
         return
-    cutoff = trial.cutoff(detector)
-    if not plane.hides_columns and not trial.trace.all_identical:
-        x, y, rows = plane.grid(ax, 70, trial.trace.data)
-        is_inside = cutoff - detector.score_new(rows).reshape(x.shape)
+    verdict = trial.verdict(detector)
+    if not projection.hides_columns and not trial.trace.all_identical:
+        x, y, rows = projection.grid(ax, 70, trial.trace.data)
+        is_inside = verdict.cutoff - detector.as_factor(detector.score_new(rows)).reshape(x.shape)
         if is_inside.max() > 0:
-            ax.contourf(x, y, is_inside, [0, is_inside.max()], colors=INSIDE, zorder=0)
-    flagged, size = detector.scores > cutoff, min(dot_area(len(places)) / 8, 2)
-    crowd(ax, places[~flagged], GRAY, s=5 * size)
+            ax.contourf(x, y, is_inside, [0, is_inside.max()], colors=[INSIDE], zorder=0)
+    flagged, size = verdict.is_flagged, min(dot_area(len(places)) / 8, 2)
+    crowd(ax, places[~flagged], LIGHT.faint, s=5 * size)
     crowd(ax, places[flagged], RED, s=9 * size, marker="D")
     if trial.truth is not None:
         crowd(ax, places[trial.truth], "none", s=48 * size, edgecolors=BLUE, linewidths=0.6 * size)
@@ -89,8 +88,8 @@ def _flags(ax: Axes, plane: Plane, trial: "Trial", name: str) -> None:
         name_axes(ax, f"AUC {auc:.2f}, AP {precision:.2f}", "")
 
 
-def _roc_curves(ax: Axes, trial: "Trial") -> None:
-    axes_or_new(ax).plot([0, 1], [0, 1], color=PALE, linewidth=1)
+def _roc_curves(ax: Axes, trial: Trial) -> None:
+    axes_or_new(ax).plot([0, 1], [0, 1], color=LIGHT.rule, linewidth=1)
     for (name, detector), style in zip(trial.detectors.items(), LINES, strict=True):
         if detector is not None:
             false_alarms, found, _ = roc_curve(trial.truth, detector.scores)

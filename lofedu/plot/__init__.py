@@ -4,11 +4,9 @@ Each draws on the matplotlib Axes given as `ax` and returns it. Without one it o
 Data with more than two columns is shown by the pair named in `columns`, or else projected.
 """
 
-from lofedu.plot.bars import density, ratios
 from lofedu.plot.charts import distribution, lof_against_k
-from lofedu.plot.closeups import neighborhood, reachability
 from lofedu.plot.maps import boundary, points, scores
-from lofedu.plot.panels import step, steps
+from lofedu.plot.panels import density, neighborhood, ratios, reachability, step, steps
 
 __all__ = [
     "boundary",

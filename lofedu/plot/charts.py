@@ -9,22 +9,19 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from lofedu.lof.traces import Trace
+from lofedu.plot.dots import Chosen, chosen_rows
 from lofedu.plot.labels import Labels
-from lofedu.plot.marks import Chosen, chosen_rows
 from lofedu.plot.style import (
-    INK,
     LINES,
-    PALE,
-    RED,
-    SKY,
     add_legend,
     axes_or_new,
     expect,
     name_axes,
+    row_name,
     set_title,
-    shown,
 )
 from lofedu.render.numbers import decimal
+from lofedu.render.palette import LIGHT, RED, SKY
 from lofedu.scores.sweeps import Sweep
 from lofedu.scores.verdict import decide
 
@@ -46,11 +43,11 @@ def lof_against_k(
     ax, limit = axes_or_new(ax, 3.6), decide(highest, cutoff).cutoff
     low, high = np.percentile(sweep.lof, [25, 75], axis=1)[:, order]
     key: dict[str, Any] = {
-        "middle half of the rows": ax.fill_between(ks, low, high, color=PALE, lw=0)
+        "middle half of the rows": ax.fill_between(ks, low, high, color=LIGHT.rule, lw=0)
     }
-    key[f"cutoff {decimal(limit, 3)}"] = ax.axhline(limit, color=INK, linestyle=":", linewidth=1)
+    key[f"cutoff {decimal(limit, 3)}"] = ax.axhline(limit, c=LIGHT.ink, ls=":", lw=1)
     for row, style in zip(rows, cycle(LINES)):
-        curve, name = np.column_stack([ks, sweep.lof[order, row]]), shown(sweep.labels[row])
+        curve, name = np.column_stack([ks, sweep.lof[order, row]]), row_name(sweep.labels[row])
         ax.plot(*curve.T, marker="o" if len(ks) <= 15 else "", markersize=4, label=name, **style)
         Labels.of(ax).avoid(curve)
         Labels.of(ax).add(name, curve[curve[:, 1].argmax()], style["color"])
@@ -83,7 +80,9 @@ def distribution(
     key: dict[str, Any] = {
         f"{below.sum():,} not flagged": ax.stairs(below, edges, fill=True, color=SKY),
         f"{above.sum():,} flagged": ax.stairs(above, edges, fill=True, color=RED),
-        f"cutoff {decimal(verdict.cutoff, 3)}": ax.axvline(verdict.cutoff, 0, 0.88, c=INK, ls=":"),
+        f"cutoff {decimal(verdict.cutoff, 3)}": ax.axvline(
+            verdict.cutoff, 0, 0.88, c=LIGHT.ink, ls=":"
+        ),
     }
     if forth is np.log:
         ax.set_xscale("log")

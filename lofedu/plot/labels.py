@@ -12,13 +12,14 @@ from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
 from lofedu.data.arrays import Floats
-from lofedu.plot.style import GRAY, INK, SMALL
+from lofedu.plot.style import SMALL
+from lofedu.render.palette import LIGHT
 
 SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 MOST_LABELS, MOST_AVOIDED = 60, 5_000
 FARTHER = np.array([1, 14, 28])  # points beyond the mark at which to try a label
 LEADER_FROM = 11  # points of distance from which a line leads to the mark
-LEADER = {"arrowstyle": "-", "color": GRAY, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
+LEADER = {"arrowstyle": "-", "color": LIGHT.faint, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
 
 
 class Spot(NamedTuple):
@@ -43,7 +44,7 @@ class Labels(Artist):
             ax.add_artist(cls(ax))
         return next(artist for artist in ax.artists if isinstance(artist, cls))
 
-    def add(self, text: str, at: Floats, color: str = INK, clearance: float = 4) -> None:
+    def add(self, text: str, at: Floats, color: str = LIGHT.ink, clearance: float = 4) -> None:
         """`clearance` is the radius, in points, of the mark that the label stands beside."""
         if len(self.labels) < MOST_LABELS:
             label = self.ax.annotate(

@@ -1,5 +1,6 @@
-"""What all figures share: colors, new Axes, titles and legends."""
+"""What all figures share: new Axes, titles and legends."""
 
+from collections.abc import Hashable
 from typing import Any, TypeVar
 
 from matplotlib.axes import Axes
@@ -7,17 +8,14 @@ from matplotlib.figure import Figure, SubplotParams
 from matplotlib.lines import Line2D
 
 from lofedu.data.errors import InputError
-from lofedu.render.escape import for_terminal
-
-# From the palette of Okabe and Ito, which stays distinct under color blindness.
-BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
-RED, ORANGE, PURPLE = "#D55E00", "#E69F00", "#CC79A7"
-INK, GRAY, PALE = "#222222", "#8A8A8A", "#DDDDDD"
+from lofedu.lesson.notation import name_of
+from lofedu.render.escape import shortened
+from lofedu.render.palette import BLUE, GREEN, LIGHT, ORANGE, PURPLE, RED
 
 LINES: list[dict[str, Any]] = [  # curves differ by dash as well as by color
     {"color": color, "linestyle": dash}
     for color, dash in zip(
-        (RED, BLUE, GREEN, PURPLE, ORANGE, INK),
+        (RED, BLUE, GREEN, PURPLE, ORANGE, LIGHT.ink),
         ("-", "--", "-.", (0, (1, 1)), (0, (6, 1.5)), (0, (3, 1, 1, 1, 1, 1))),
         strict=True,
     )
@@ -52,14 +50,13 @@ def new_figure(width: float, height: float) -> Figure:
 
 def axes_or_new(ax: Axes | None, height: float = 4.2) -> Axes:
     ax = new_figure(5.6, height).add_subplot() if ax is None else ax
-    ax.tick_params(labelsize=SMALL, color=GRAY)
-    ax.spines[:].set_color(GRAY)
+    ax.tick_params(labelsize=SMALL, color=LIGHT.faint)
+    ax.spines[:].set_color(LIGHT.faint)
     return ax
 
 
-def shown(label: object) -> str:
-    name = for_terminal(label)
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+def row_name(label: Hashable) -> str:
+    return shortened(name_of(label), LONGEST_NAME)
 
 
 def set_title(ax: Axes, title: str) -> None:

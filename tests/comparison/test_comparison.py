@@ -81,6 +81,16 @@ def test_a_scene_brings_its_k_and_its_truth():
     assert auc["LOF"] == 1 > auc["k-th neighbor"]
 
 
+@pytest.mark.parametrize("share", [0.02, 0.05, 0.1, 0.3])
+def test_a_share_flags_what_an_audit_flags_even_where_scores_tie(share):
+    grid = datasets.lattice()
+    (trial,) = compare(grid, contamination=share, draw=False).trials.values()
+    audit = lofedu.audit(grid.to_frame(), k=grid.k, scale="standard", contamination=share)
+    flags = trial.verdict(trial.detectors["LOF"]).is_flagged
+    assert set(np.array(grid.labels)[flags]) == set(audit.flagged)
+    assert trial.verdict(trial.detectors["z-score"]).is_flagged.sum() == 32  # the whole border
+
+
 def test_a_detector_that_cannot_be_fitted_does_not_stop_the_others():
     result = compare([0] * 40 + [1, 9], [0] * 41 + [1], k=3)
     result.figure.canvas.draw()

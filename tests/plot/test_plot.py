@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from numpy.testing import assert_allclose
@@ -15,6 +15,7 @@ from scipy.spatial.distance import cdist
 import lofedu
 from lofedu import InputError, datasets, plot
 from lofedu.lof import formulas
+from lofedu.render.palette import LIGHT, ORANGE
 
 matplotlib.use("agg")
 pytestmark = pytest.mark.filterwarnings("error")
@@ -95,16 +96,65 @@ def test_without_axes_a_figure_is_new_and_the_current_one_is_left_alone():
 def test_the_six_steps_carry_the_traces_values_and_compute_no_lof(monkeypatch):
     monkeypatch.delattr(formulas, "local_outlier_factor")
     panels = plot.steps(FOUR.point("D"), ax=new_axes())
-    assert [ax.get_title().splitlines()[1] for ax in panels] == [
-        "D has 2 neighbors at k = 2",
-        "k-dist(D) = 3",
-        "RD = max(neighbor's k-dist, distance)",
-        "LRD(D) = 1 / 3 = 0.333",
-        "neighbor's LRD / own = 2",
-        "LOF(D) = mean of the ratios = 2",
+    assert [ax.get_title() for ax in panels] == [
+        "1. Neighbors\nN(D) = {A, C}",
+        "2. k-distance\nk-dist(D) = dist(D, C) = 3",
+        "3. Reachability distances\nRD(D, n) = max(k-dist(n), dist(D, n))",
+        "4. Local reachability density\nLRD(D) = 1 / 3 = 0.3333",
+        "5. Density ratios\nratio = LRD(n) / 0.3333",
+        "6. Local outlier factor\nLOF(D) = (2 + 2) / 2 = 2.000",
     ]
-    assert [bar.get_width() for bar in panels[4].patches] == pytest.approx([2 / 3, 2 / 3])
-    assert texts(panels[4]) == ["2×", "2×"]
+
+
+def routes(ax, color):
+    return [line.get_xydata() for line in ax.lines if line.get_color() == color]
+
+
+def lengths(ax, color, p=2):
+    return [np.linalg.norm(np.diff(xy, axis=0), p, axis=1).sum() for xy in routes(ax, color)]
+
+
+def test_the_shapes_of_each_step_lie_where_its_numbers_say():
+    a = FOUR.point("A")  # B is 1 away with a k-dist of 1, and C is 2 away with a k-dist of 2
+    neighbors, radius, _, _, ratios, _ = plot.steps(a, ax=new_axes())
+    assert [xy.tolist() for xy in routes(neighbors, LIGHT.ink)] == [
+        [[0, 0], [0, 0], [0, 1]],
+        [[0, 0], [1, 0], [1, 1]],  # along the streets
+    ]
+    assert texts(neighbors) == ["A", "B: 1", "C: 2", "D"]
+    assert lengths(radius, LIGHT.accent, 1) == [2]
+    boxes = [ball.get_path().get_extents().extents for ball in ratios.patches]
+    assert_allclose(boxes, [[-1.5, -1.5, 1.5, 1.5], [-2, -1, 2, 3], [-0.5, -0.5, 2.5, 2.5]])
+    assert texts(ratios) == ["A", "B: 0.75", "C: 1", "D"]
+
+
+def test_an_rd_runs_from_the_neighbor_past_the_point_to_the_edge_of_the_neighbors_ball():
+    ax = plot.step(FOUR.point("B"), "rd", ax=new_axes())
+    ends = [xy[[0, -1]].tolist() for xy in routes(ax, ORANGE)]
+    assert ends == [[[0, 0], [0, 2]], [[1, 1], [-1, 1]]]
+    assert texts(ax) == ["B", "A: 2", "C: 2", "D"]
+
+
+def test_the_bars_are_the_values_whose_mean_is_taken_with_the_nearest_on_top():
+    p = lofedu.trace(datasets.two_densities(), 5).point("P")
+    for figure, values, mean in [
+        (plot.density, p.pairs.rd, 1 / p.lrd),
+        (plot.ratios, p.pairs.ratio, p.lof),
+    ]:
+        ax = drawn(figure(p, ax=new_axes()))
+        from_the_top = sorted(ax.patches, key=lambda bar: -bar.get_window_extent().y0)
+        assert_allclose([bar.get_width() for bar in from_the_top], values)
+        assert_allclose([float(text) for text in texts(ax)], values, atol=0.005)
+        assert [t.get_text() for t in ax.get_yticklabels()] == [n.label for n in p.neighbors]
+        assert_allclose(ax.lines[0].get_xdata(), mean)
+
+
+def test_each_score_is_written_at_its_row_with_x_to_the_right_and_y_up():
+    ax = drawn(plot.scores(FOUR, ax=new_axes()))
+    at = {text.get_text(): text.xy for text in ax.texts}
+    assert at == {"A: 0.88": (0, 0), "B: 1.33": (0, 1), "C: 0.88": (1, 1), "D: 2.00": (3, 0)}
+    a, b, d = ax.transData.transform([(0, 0), (0, 1), (3, 0)])
+    assert_allclose([d - a, b - a], np.array([(3, 0), (0, 1)]) * abs(b - a).max())
 
 
 @pytest.mark.parametrize("p", [1, 1.5, 2, 3, np.inf])
@@ -137,11 +187,7 @@ def test_a_projection_says_so():
 def test_two_near_rows_share_one_rd_and_a_far_one_does_not():
     t = lofedu.trace(ROWS[:, :2], 6)
     ax = plot.reachability(t.point(0), ax=new_axes())
-    rd, distance = (
-        np.linalg.norm(np.diff(lines.get_segments(), axis=1), axis=2).ravel()
-        for lines in ax.collections
-        if isinstance(lines, LineCollection)
-    )
+    rd, distance = lengths(ax, ORANGE), lengths(ax, LIGHT.ink)
     assert_allclose(rd, [t.k_distance[0], t.k_distance[0], distance[2]])
     assert distance[0] < distance[1] < t.k_distance[0] < distance[2]
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score, roc_auc_score
 
-from lofedu.comparison.detectors import DETECTORS, Detector
-from lofedu.comparison.shapes import standard_shapes
+from lofedu.comparison.data_sets import standard_shapes
+from lofedu.comparison.detectors import DETECTORS
+from lofedu.comparison.trials import GRADES, Trial
 from lofedu.data.arrays import Bools, Floats
 from lofedu.data.errors import InputError
 from lofedu.datasets import Scene
@@ -19,26 +19,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DEFAULT_K, DEFAULT_SHARE = 20, 0.08
-GRADES = {"ROC AUC": roc_auc_score, "average precision": average_precision_score}
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """All detectors on one data set."""
-
-    trace: Trace
-    truth: Bools | None  # per row: it is an outlier
-    share: float  # of the rows, for each detector to flag
-    detectors: dict[str, Detector | None]  # None for one that could not be fitted
-
-    def cutoff(self, detector: Detector) -> float:
-        return float(np.quantile(detector.scores, 1 - self.share))
-
-    def grades(self, name: str) -> dict[str, float]:
-        detector = self.detectors[name]
-        if detector is None or self.truth is None:
-            return dict.fromkeys(GRADES, np.nan)
-        return {title: float(grade(self.truth, detector.scores)) for title, grade in GRADES.items()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,7 +95,7 @@ def compare(
 def _trial(traced: Trace, truth: Any, share: float | None, seed: int) -> Trial:
     truth = None if truth is None else _checked_truth(truth, len(traced))
     if share is None:
-        share = DEFAULT_SHARE if truth is None else float(truth.mean())
+        share = DEFAULT_SHARE if truth is None else min(float(truth.mean()), 0.5)
     else:
         decide(traced.lof, contamination=share)  # refuses what is no share
     return Trial(traced, truth, share, {name: fit(traced, seed) for name, fit in DETECTORS.items()})
