@@ -4,13 +4,23 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
+from lofedu.data.errors import InputError
 from lofedu.metrics import POWERS
 from lofedu.render.escape import for_terminal
 from lofedu.render.saving import check_target, save
 
+FILES = (
+    "worksheet.html",
+    "worksheet.tex",
+    "answers.html",
+    "answers.tex",
+    "answers.csv",
+    "moodle.xml",
+)
+
 
 def add_to(commands: Any) -> None:
-    summary = "make pen-and-paper exercises with an answer key, as HTML and LaTeX"
+    summary = "make pen-and-paper exercises with an answer key and a Moodle quiz"
     parser: ArgumentParser = commands.add_parser("worksheet", help=summary, description=summary)
     parser.set_defaults(run=run)
     add = parser.add_argument
@@ -33,23 +43,39 @@ def add_to(commands: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     from lofedu.lesson.exercises import make_exercises
-    from lofedu.lesson.worksheet import content, page, tex
+    from lofedu.lesson.worksheet import content, exports, page, tex
 
+    _check_folder(arguments.output, arguments.force)
     settings = ("variants", "points", "k", "metric", "ties", "seed")
     exercises = make_exercises(**{name: getattr(arguments, name) for name in settings})
-    files = {}
-    for name, cover, fill in (
-        ("worksheet", [], content.questions),
-        ("answers", content.marking_table(exercises), content.answers),
-    ):
-        sheets = list(map(fill, exercises))
-        files[arguments.output / f"{name}.html"] = page.render(
-            cover, sheets, f"LOF by hand: {name}"
+    sheets = [part for exercise in exercises for part in content.questions(exercise)]
+    key = content.marking_table(exercises)
+    key += [part for exercise in exercises for part in content.answers(exercise)]
+    texts = (
+        page.render(sheets, "LOF by hand"),
+        tex.render(sheets),
+        page.render(key, "LOF by hand: answers"),
+        tex.render(key),
+        exports.answers_csv(exercises),
+        exports.moodle_xml(exercises),
+    )
+    try:
+        arguments.output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot make the folder {arguments.output}: {error.strerror}. Give -o another folder."
+        ) from None
+    for name, text in zip(FILES, texts, strict=True):
+        save(arguments.output / name, text, overwrite=arguments.force)
+        print(f"Wrote {for_terminal(arguments.output / name)}")
+
+
+def _check_folder(folder: Path, force: bool) -> None:
+    if folder.is_dir():
+        for name in FILES:
+            check_target(folder / name, overwrite=force)
+    elif folder.exists():
+        raise InputError(
+            f"{folder} is a file, but a worksheet needs a folder for its {len(FILES)} files. "
+            "Give -o the name of a folder, which may be new."
         )
-        files[arguments.output / f"{name}.tex"] = tex.render(cover, sheets)
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    for path in files:
-        check_target(path, overwrite=arguments.force)
-    for path, text in files.items():
-        save(path, text, overwrite=arguments.force)
-        print(f"Wrote {for_terminal(path)}")

@@ -1,162 +1,162 @@
 """Mark a learner's answers and, where one is wrong, name the slip that explains it."""
 
-import re
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
-from functools import cache
-from math import inf, isclose
+from collections.abc import Iterator
+from functools import cached_property
+from math import isclose, isfinite
 from typing import Any, NamedTuple
 
 from lofedu.data.errors import InputError
-from lofedu.lesson.slips import SLIPS, Outcome, Slip, is_at_the_edge, outcomes_of
+from lofedu.lesson import feedback, slips, typed
+from lofedu.lesson.attempts import Attempt, at_the_edge
+from lofedu.lesson.feedback import Feedback, Mark
+from lofedu.lesson.notation import name_of
+from lofedu.lesson.slips import Slip
+from lofedu.lesson.steps import TOPICS
 from lofedu.lof.points import Point
 
 CARRIED_ROUNDING = 0.02  # two-digit steps by hand leave a result about this far off
 SLIP_ROUNDING = 0.01  # narrower, so that a stray number seldom passes for a slip
+THREE_DIGITS = 0.005  # the most that rounding to three digits can change
 COARSEST_ROUNDING = 0.05
 
-
-class Mark(NamedTuple):
-    quantity: str  # k_distance, neighbors, lrd or lof
-    correct: bool
-    slips: tuple[Slip, ...] = ()
-    is_blank: bool = False
-
-
-@dataclass(frozen=True, repr=False)
-class Feedback:
-    point: Point
-    marks: tuple[Mark, ...]  # in the order of the calculation
-
-    @property
-    def correct(self) -> bool:
-        return all(mark.correct for mark in self.marks)
-
-    @property
-    def mistakes(self) -> tuple[str, ...]:
-        """Every slip that explains the earliest answer which some slip explains."""
-        return next((tuple(s.name for s in mark.slips) for mark in self.marks if mark.slips), ())
-
-    @property
-    def mistake(self) -> str | None:
-        return self.mistakes[0] if self.mistakes else None
-
-    def __bool__(self) -> bool:
-        return self.correct
-
-    def __repr__(self) -> str:
-        from lofedu.lesson import feedback
-        from lofedu.render import text
-
-        return text.render(feedback.of_answers(self))
-
-    def _repr_html_(self) -> str:
-        from lofedu.lesson import feedback
-        from lofedu.render import html
-
-        return html.body(feedback.of_answers(self))
+NOT_GIVEN: Any = object()
 
 
 def check(
-    point: Point, *, k_distance: Any = None, neighbors: Any = None, lrd: Any = None, lof: Any = None
+    point: Point,
+    *,
+    neighbors: Any = NOT_GIVEN,
+    k_distance: Any = NOT_GIVEN,
+    rd: Any = NOT_GIVEN,
+    lrd: Any = NOT_GIVEN,
+    ratios: Any = NOT_GIVEN,
+    lof: Any = NOT_GIVEN,
 ) -> Feedback:
-    """Mark the given answers for one point. A number may be text such as "7/8"; ... is a blank."""
+    """Mark your answers to any of the six steps for one point. The result is true if all are right.
+
+    A number may be text, such as "7/8". `rd` and `ratios` take a value for each neighbor that you
+    want to check, such as rd={"A": 2} for RD(point, A).
+    """
     if not isinstance(point, Point):
         raise InputError("check marks the answers for one point. Give it t.point(label).")
-    answers = {"k_distance": k_distance, "neighbors": neighbors, "lrd": lrd, "lof": lof}
-    marker = _Marker(point)
-    marks = tuple(marker.mark(name, given) for name, given in answers.items() if given is not None)
-    if not marks:
-        raise InputError("There is nothing to check. Give k_distance=, neighbors=, lrd= or lof=.")
-    return Feedback(point, marks)
+    given = zip(TOPICS, (neighbors, k_distance, rd, lrd, ratios, lof), strict=True)
+    names = typed.Names(point.trace.reference.table)
+    answers = [a for step, x in given if x is not NOT_GIVEN for a in _read(point, names, step, x)]
+    if not answers:
+        raise InputError(f"There is nothing to check. Give one of {'=, '.join(TOPICS)}=.")
+    return Feedback(point, _Marker(point, answers).marks())
+
+
+class _Answer(NamedTuple):
+    quantity: str
+    name: str  # as the feedback calls it
+    row: int | None  # the neighbor that it is for
+    value: Any  # a Number or a set of rows; None if `problem` says why there is none
+    problem: str = ""
+
+    def miss(self, attempt: Attempt) -> float:
+        return float(abs(self.value.value - attempt.value(self.quantity, self.row)))
+
+    def fits(self, attempt: Attempt, tolerance: float, *, rounded: bool = True) -> bool:
+        """Whether this is the attempt's value, within the tolerance or as the learner rounded."""
+        value = attempt.value(self.quantity, self.row)
+        if self.quantity == "neighbors" or value is None or not isfinite(value):
+            return bool(value == self.value)
+        rounding = min(self.value.rounding, COARSEST_ROUNDING * abs(value)) if rounded else 0
+        return bool(self.miss(attempt) <= max(rounding, tolerance * abs(value)) + 1e-9 * abs(value))
+
+
+def _read(
+    point: Point, names: typed.Names, quantity: str, given: Any, row: int | None = None
+) -> Iterator[_Answer]:
+    n = "n" if row is None else name_of(point.trace.reference.labels[row])
+    forms = {"rd": "RD({A}, {n})", "ratios": "LRD({n}) / LRD({A})"}
+    name = forms.get(quantity, TOPICS[quantity].left).format(A=name_of(point.label), n=n)
+    try:
+        if typed.is_blank(given):
+            blank = feedback.NONE if given is None else feedback.BLANK
+            yield _Answer(quantity, name, row, None, blank.format(name=name))
+        elif quantity in forms and row is None:
+            for neighbor, value in list(names.values(given)):
+                yield from _read(point, names, quantity, value, neighbor)
+        else:
+            read = names.rows if quantity == "neighbors" else typed.number
+            yield _Answer(quantity, name, row, read(given))
+    except typed.Unreadable as problem:
+        yield _Answer(
+            quantity, name, row, None, feedback.UNREADABLE.format(name=name, help=problem)
+        )
 
 
 class _Marker:
-    def __init__(self, point: Point) -> None:
-        self.point = point
-        self._outcomes = cache(lambda slip: outcomes_of(slip, point))
+    def __init__(self, point: Point, answers: list[_Answer]) -> None:
+        self.point, self.right, self.answers = point, Attempt.of(point), answers
+        self.readable = [answer for answer in answers if not answer.problem]
 
-    def mark(self, quantity: str, given: Any) -> Mark:
-        if given is ...:
-            return Mark(quantity, False, is_blank=True)
-        if quantity == "neighbors":
-            return self._mark_neighbors(_labels(given, self.point))
-        return self._mark_number(quantity, _Number.read(given, quantity))
+    def marks(self) -> tuple[Mark, ...]:
+        marks: list[Mark] = []
+        for answer in self.answers:
+            marks.append(self._mark(answer, marks))
+        return tuple(marks)
 
-    def _results(self, slip: Slip, quantity: str) -> list[Any]:
-        outcomes: list[Outcome] = self._outcomes(slip)
-        return [result for outcome in outcomes for result in getattr(outcome, quantity)]
+    def _mark(self, answer: _Answer, earlier: list[Mark]) -> Mark:
+        quantity, name = answer.quantity, answer.name
+        if answer.problem:
+            return Mark(quantity, False, (answer.problem,))
+        is_near = answer.fits(self.right, CARRIED_ROUNDING)
+        found = () if self._is_surely_right(answer) else self._slips(answer, is_near)
+        if found:
+            sentences = feedback.on_slips(name, found, earlier)
+            sentences += (feedback.TELL_APART,) * (len(found) > 1 and len(self.readable) == 1)
+            return Mark(quantity, False, sentences + (feedback.MORE_DIGITS,) * is_near, found)
+        if is_near:
+            return Mark(quantity, True, (feedback.RIGHT.format(name=name),))
+        is_needed = self.right.value(quantity, answer.row) is not None
+        words = feedback.NO_SLIP if is_needed else feedback.NO_NEIGHBOR
+        return Mark(quantity, False, (words.format(name=name, help=feedback.NEXT_TRY[quantity]),))
 
-    def _mark_number(self, quantity: str, answer: "_Number") -> Mark:
-        """The answer goes to whichever lies nearer: the right value or that of a slip."""
-        right = getattr(self.point, quantity)
-        if answer.matches(right, 1e-9) and answer.miss(right) <= SLIP_ROUNDING * right:
-            return Mark(quantity, True)
-        is_near = answer.matches(right, CARRIED_ROUNDING)
-        to_beat = answer.miss(right) * (1 - 1e-6) if is_near else inf
-        rivals = [
-            (slip, result)
-            for slip in SLIPS
-            for result in self._results(slip, quantity)
-            if answer.miss(result) < to_beat and not isclose(result, right)
+    def _is_surely_right(self, answer: _Answer) -> bool:
+        """It is the right value, rounded; and if coarsely so, it is not exactly a slip's value."""
+        if not answer.fits(self.right, 0):
+            return False
+        if answer.fits(self.right, THREE_DIGITS, rounded=False):
+            return True
+        is_a_slips = any(answer.fits(a, 0, rounded=False) for _, a, _ in self._attempts)
+        return answer.fits(self.right, SLIP_ROUNDING, rounded=False) and not is_a_slips
+
+    @cached_property
+    def _attempts(self) -> list[tuple[Slip, Attempt, int]]:
+        """Each attempt, with the number of the learner's answers that it does not give."""
+        given = {"", *(answer.quantity for answer in self.readable)}
+        return [
+            (slip, attempt, sum(not a.fits(attempt, CARRIED_ROUNDING) for a in self.readable))
+            for slip, attempt in slips.attempts(self.point)
+            if slip.needs in given
         ]
-        exact = answer._replace(rounding=0)
-        for number, tolerance in ((exact, 1e-9), (answer, 0), (answer, SLIP_ROUNDING)):
-            if slips := [slip for slip, result in rivals if number.matches(result, tolerance)]:
-                return Mark(quantity, False, tuple(dict.fromkeys(slips)))
-        return Mark(quantity, is_near)
 
-    def _mark_neighbors(self, answer: set[Hashable]) -> Mark:
-        right = {neighbor.label for neighbor in self.point.neighbors}
-        if answer == right:
-            return Mark("neighbors", True)
-        distances = self.point.pairs.distance
-        at_edge = is_at_the_edge(distances, distances[self.point.trace.k - 1])
-        inner = {n.label for n, edge in zip(self.point.neighbors, at_edge, strict=True) if not edge}
-        is_trimmed = inner <= answer < right and len(answer) >= self.point.trace.k
-        is_own = self.point.trace.scored_against is None and self.point.label in answer
-        plain = {"dropped_tie": is_trimmed, "self_as_neighbor": is_own}
-        slips = (s for s in SLIPS if plain.get(s.name) or answer in self._results(s, "neighbors"))
-        return Mark("neighbors", False, tuple(slips))
+    def _slips(self, answer: _Answer, is_near: bool) -> tuple[Slip, ...]:
+        """The slips that give this answer and the most of the others, and then most exactly."""
+        matches = [
+            ((misfits, not answer.fits(a, 0, rounded=False), not answer.fits(a, 0)), slip)
+            for slip, a, misfits in self._attempts
+            if answer.fits(a, SLIP_ROUNDING)
+            and (not is_near or (not misfits and self._is_nearer(answer, a)))
+        ]
+        if not matches:
+            return self._plain_to_see(answer.value) if answer.quantity == "neighbors" else ()
+        best = min(rank for rank, _ in matches)
+        return tuple(dict.fromkeys(slip for rank, slip in matches if rank == best))
 
+    def _is_nearer(self, answer: _Answer, attempt: Attempt) -> bool:
+        """Whether an answer that is nearly right lies nearer still to this attempt."""
+        miss, right_miss = answer.miss(attempt), answer.miss(self.right)
+        return miss < right_miss and not isclose(miss, right_miss, rel_tol=1e-6)
 
-class _Number(NamedTuple):
-    value: float
-    rounding: float  # half a unit of the last digit written; 0 for a fraction
-
-    @classmethod
-    def read(cls, given: Any, quantity: str) -> "_Number":
-        written = str(given).replace(",", ".").replace("−", "-").replace(" ", "")
-        try:
-            value = float(Fraction(written))
-        except (ValueError, ZeroDivisionError, OverflowError):
-            raise InputError(
-                f"{quantity}={given!r} is not a number. Write it as 0.875 or '7/8'."
-            ) from None
-        if "/" in written:
-            return cls(value, 0)
-        last_digit = int(Decimal(written).as_tuple().exponent)
-        if abs(value) < 100:
-            last_digit = min(last_digit, -1)  # 2 means 2.0, while 103 may be rounded
-        return cls(value, 0.5 * 10.0**last_digit)
-
-    def miss(self, value: float) -> float:
-        return abs(self.value - value)
-
-    def matches(self, value: float, tolerance: float) -> bool:
-        rounding = min(self.rounding, COARSEST_ROUNDING * abs(value))
-        return self.miss(value) <= max(rounding, tolerance * abs(value)) + 1e-12 * abs(self.value)
-
-
-def _labels(given: Any, point: Point) -> set[Hashable]:
-    """From a collection, a single label, or text such as "A, C" or "AC"."""
-    table = point.trace.reference.table
-    by_text = {form(str(label)): label for form in (str.lower, str) for label in table.labels}
-    if isinstance(given, str) and given not in by_text:
-        words = re.findall(r"[^\s,;{}]+", given)
-        given = words if len(words) > 1 else list("".join(words))
-    elif isinstance(given, str) or not isinstance(given, Iterable):
-        given = [given]
-    return {table.labels[table.row_of(by_text.get(label, label))] for label in given}
+    def _plain_to_see(self, rows: set[int]) -> tuple[Slip, ...]:
+        """Slips that show in a set of neighbors, however else it came about."""
+        point, right = self.point, self.right.value("neighbors")
+        inner = set(point.pairs.row[~at_the_edge(point)].tolist())
+        if inner <= rows < right and len(right) > point.trace.k:
+            return (slips.BY_NAME["dropped_tie"],)
+        is_own = point.trace.scored_against is None and point.row in rows
+        return (slips.BY_NAME["self_as_neighbor"],) * is_own

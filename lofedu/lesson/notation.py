@@ -64,9 +64,8 @@ def listed_neighbors(point: Point, notation: Notation) -> list[Listed]:
     pairs = point.pairs
     ranks, rows = np.arange(len(pairs.row)), np.ones(len(pairs.row), dtype=int)
     if len(ranks) > LISTED_SINGLY and not np.diff(pairs.distance).all():
-        places = point.trace.reference.data[pairs.row] + 0.0  # which turns -0 into 0
-        as_bytes = np.ascontiguousarray(places).view(f"V{places[0].nbytes}").ravel()
-        _, ranks, rows = np.unique(as_bytes, return_index=True, return_counts=True)
+        first_copy = point.trace.reference.first_copy[pairs.row]
+        _, ranks, rows = np.unique(first_copy, return_index=True, return_counts=True)
     lines = []
     for at in ranks.argsort()[: notation.most_lines]:
         neighbor, copies = point.neighbor_at(ranks[at]), int(rows[at]) - 1

@@ -1,172 +1,87 @@
-"""The slips that learners make, and what each gives on the learner's own data.
+"""The slips that learners make, and what each gives on the learner's own data."""
 
-A slip feeds the one set of formulas something wrong: other reaches, neighborhoods or counts.
-"""
-
-from collections.abc import Callable, Hashable, Iterator
-from copy import copy
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from lofedu.data.arrays import Bools, Floats, Ints
-from lofedu.lof import formulas, traces
-from lofedu.lof.neighborhoods import Neighborhoods, find_neighborhoods
+from lofedu.lesson.attempts import Attempt, Redo
+from lofedu.lof.pairs import Pairs
 from lofedu.lof.points import Point
-from lofedu.lof.rounding import TIE
-from lofedu.lof.traces import Trace
-from lofedu.metrics import POWERS
+from lofedu.lof.traces import trace
+from lofedu.metrics import POWERS, Metric, as_metric
 
-MOST_TIE_BREAKS = 12  # with more outcomes than this, almost any number would match one
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """The answers that one way of making a slip can lead to. The most typical comes first."""
-
-    k_distance: list[float] = field(default_factory=list)
-    neighbors: list[set[Hashable]] = field(default_factory=list)
-    lrd: list[float] = field(default_factory=list)
-    lof: list[float] = field(default_factory=list)
+CLEARLY_WRONG = 0.055  # more than `check` ever allows for rounding
+CLEARLY_ANOTHER = 0.012  # more than `check` allows between an answer and a slip
 
 
 class Slip(NamedTuple):
     name: str
     summary: str
     hint: str  # it must not give the answer away
-    outcomes: Callable[[Point], Iterator[Outcome]]
+    attempts: Callable[[Redo], Iterable[Attempt]]
+    needs: str = ""  # the answer without which it looks like another slip
 
 
-Reach = tuple[Neighborhoods, Floats]  # neighborhoods, and the RD of each pair
+def _other_reach(redo: Redo, field: str) -> Iterator[Attempt]:
+    def pairs_of(point: Point) -> Pairs:
+        return point.pairs._replace(rd=getattr(point.pairs, field))
+
+    yield redo.attempt(pairs_of)
+    yield redo.attempt(pairs_of, everywhere=False)
 
 
-def _carried_through(point: Point, reach: Callable[[Trace], Reach]) -> Outcome:
-    """LRD and LOF from wrong reaches, used for every point or only for this one."""
-    trace, site = point.trace, point.trace.sites.of_row[point.row]
-    N, rd = reach(trace)
-    lrd = formulas.local_reachability_density(N, rd)
-    is_new = trace.scored_against is not None
-    everywhere = formulas.local_reachability_density(*reach(trace.reference)) if is_new else lrd
-    ratios = (
-        formulas.density_ratio(N.at_neighbor(others), N.at_point(lrd))
-        for others in (everywhere, trace.reference.record.lrd)
-    )
-    return Outcome(lrd=[lrd[site]], lof=[formulas.local_outlier_factor(N, r)[site] for r in ratios])
+def _inverted_ratio(redo: Redo) -> Iterator[Attempt]:
+    """Each ratio is upside down, or only their mean."""
+    point = redo.point
+    inverted = point.pairs._replace(ratio=1 / point.pairs.ratio)
+    yield Attempt(point.k_distance, inverted, point.lrd, inverted.ratio.mean())
+    yield Attempt.of(point)._replace(lof=1 / point.lof, is_typical=False)
 
 
-def reversed_reach(trace: Trace) -> Reach:
-    """RD(B, A) in place of RD(A, B), for each pair."""
-    N, own = trace.neighborhoods, trace.record.k_distance
-    return N, formulas.reverse_reachability_distance(N.at_point(own), N.distance)
+def _missing_reciprocal(redo: Redo) -> Iterator[Attempt]:
+    """With mean RDs in place of densities, the ratios come out upside down."""
+    yield next(_inverted_ratio(redo))._replace(lrd=1 / redo.point.lrd)
 
 
-def _reversed_rd(point: Point) -> Iterator[Outcome]:
-    yield _carried_through(point, reversed_reach)
+def _self_as_neighbor(redo: Redo) -> Iterator[Attempt]:
+    """A point is one of its own k, or it only counts towards k, or it joins the k others."""
 
+    def with_itself(a: Point) -> Pairs:
+        itself = a.row, 0, a.k_distance, a.k_distance, a.k_distance, a.lrd, 1
+        return Pairs._make(map(np.append, a.pairs, itself))
 
-def _plain_distance(point: Point) -> Iterator[Outcome]:
-    yield _carried_through(point, lambda t: (t.neighborhoods, t.neighborhoods.distance))
-
-
-def _inverted_ratio(point: Point) -> Iterator[Outcome]:
-    N, record = point.trace.neighborhoods, point.trace.record
-    inverted = point.trace.per_row(formulas.local_outlier_factor(N, 1 / record.ratio))
-    yield Outcome(lof=[inverted[point.row], 1 / point.lof])
-
-
-def _self_as_neighbor(point: Point) -> Iterator[Outcome]:
-    """Looked up like a new point, a row finds itself: as one of the k, or besides them."""
-    trace = point.trace
-    if trace.scored_against is not None:
+    point = redo.point
+    if point.trace.scored_against is not None:
         return
-    site = trace.sites.of_row[point.row]
-    for k in (trace.k, trace.k + 1):
-        N = find_neighborhoods(trace.space, k, trace.space.points)
-        record, rows = formulas.calculate(N), trace.sites.rows_at(N.neighbor[N.pairs_of(site)])
-        labels = {trace.labels[row] for row in rows.tolist()}
-        yield Outcome([N.kth_distance(k)[site]], [labels], [record.lrd[site]], [record.lof[site]])
-    if trace.k > 1:  # counted towards k, but then left out of the means
-        yield _outcome_of(Point(Trace.of(trace.table, trace.space, trace.k - 1, None), point.row))
+    if redo.k > 1:
+        fewer = _traced_again(point, redo.k - 1, point.trace.metric)
+        yield Redo(fewer).attempt(with_itself)
+        yield Attempt.of(fewer)._replace(is_typical=False)
+    else:
+        yield Attempt(0, Pairs._make(x[-1:] for x in with_itself(point)), np.inf, np.nan)
+    yield redo.attempt(with_itself)._replace(is_typical=False)
 
 
-def _dropped_tie(point: Point) -> Iterator[Outcome]:
-    """The earliest rows win the ties, or the latest, or in a small exercise any."""
-
-    def outcome(preference: Callable[[Ints], Ints]) -> Outcome:
-        return _carried_through(point, lambda t: (_exactly_k(t, preference), t.record.rd))
-
-    yield from map(outcome, (np.positive, np.negative))
-    if (
-        len(point.trace.reference) <= 30
-        and point.trace.reference.neighbor_count.max() > point.trace.k
-    ):
-        drawn = [outcome(partial(_shuffled, seed=seed)) for seed in range(40)]
-        if len({round(found.lof[0], 9) for found in drawn}) <= MOST_TIE_BREAKS:
-            yield from drawn
+def _wrong_count(redo: Redo, count: int) -> Iterator[Attempt]:
+    """Dividing by `count` in place of the size of N: in both means, or in one of them."""
+    yield redo.attempt(lrd_count=count, lof_count=count)
+    yield redo.attempt(lof_count=count, everywhere=False)
+    yield redo.attempt(lrd_count=count)._replace(is_typical=False)
 
 
-def _shuffled(rows: Ints, seed: int) -> Ints:
-    return np.random.default_rng(seed).permutation(len(rows))
+def _wrong_metric(redo: Redo) -> Iterator[Attempt]:
+    own = redo.point.trace.metric
+    for metric in POWERS if own.has_coordinates else ():
+        if as_metric(metric) != own:
+            yield Attempt.of(_traced_again(redo.point, redo.k, as_metric(metric)))
 
 
-def _exactly_k(trace: Trace, preference: Callable[[Ints], Ints]) -> Neighborhoods:
-    """Tied neighbors beyond the k-th keep their place in the arrays, but count as no rows."""
-    N = copy(trace.neighborhoods)
-    tied = is_at_the_edge(N.distance, N.at_point(N.kth_distance(N.k)))
-    rank = preference(N.at_neighbor(_first_rows(trace.reference)))
-    order = np.lexsort((rank, tied, N.at_point(np.arange(len(N)))))
-    copies = np.ones(len(order), dtype=int) if N.copies is None else N.copies[order]
-    before = copies.cumsum() - copies - N.at_point(N.size.cumsum() - N.size)
-    N.copies, N.size = np.empty_like(copies), np.full(len(N), N.k)
-    N.copies[order] = (N.k - before).clip(0, copies)
-    return N
-
-
-def is_at_the_edge(distance: Floats, k_distance: Floats | float) -> Bools:
-    return np.greater_equal(distance, k_distance * (1 - 1000 * TIE))
-
-
-def _wrong_count(point: Point, count: int) -> Iterator[Outcome]:
-    """Dividing by `count` in place of |N|: in both means, or in one of them."""
-
-    def miscounted(N: Neighborhoods) -> Neighborhoods:
-        N = copy(N)
-        N.size = np.full(len(N), count)
-        return N
-
-    both = _carried_through(point, lambda t: (miscounted(t.neighborhoods), t.record.rd))
-    factor = len(point.pairs.row) / count
-    yield both
-    yield Outcome(lof=[point.lof * factor, both.lof[0] / factor])
-
-
-def _missing_reciprocal(point: Point) -> Iterator[Outcome]:
-    yield Outcome(lrd=[1 / point.lrd])
-
-
-def _wrong_metric(point: Point) -> Iterator[Outcome]:
-    trace, known = point.trace, point.trace.reference
-    for metric in POWERS if trace.metric.has_coordinates and trace.metric.can_scale else ():
-        if metric != trace.metric.name:
-            other = traces.trace(known.table, trace.k, metric, trace.scale)
-            yield _outcome_of(
-                Point(other if known is trace else other.score_new(trace.table), point.row)
-            )
-
-
-def _minus_sign(point: Point) -> Iterator[Outcome]:
-    yield Outcome(lof=[-point.lof])
-
-
-def _outcome_of(point: Point) -> Outcome:
-    labels = {neighbor.label for neighbor in point.neighbors}
-    return Outcome([point.k_distance], [labels], [point.lrd], [point.lof])
-
-
-def _first_rows(trace: Trace) -> Ints:
-    return np.unique(trace.sites.of_row, return_index=True)[1]
+def _traced_again(point: Point, k: int, metric: Metric) -> Point:
+    own = point.trace
+    other = trace(own.reference.table, k, metric, own.scale)
+    return Point(other if own.scored_against is None else other.score_new(own.table), point.row)
 
 
 SLIPS = (
@@ -174,13 +89,13 @@ SLIPS = (
         "reversed_rd",
         "RD taken in the wrong direction",
         "Whose k-dist stands inside the max? It belongs to the point being reached.",
-        _reversed_rd,
+        partial(_other_reach, field="rd_reverse"),
     ),
     Slip(
         "plain_distance",
         "plain distances in place of RD",
         "Compare each distance with that neighbor's k-dist before you average.",
-        _plain_distance,
+        partial(_other_reach, field="distance"),
     ),
     Slip(
         "inverted_ratio",
@@ -198,25 +113,26 @@ SLIPS = (
         "dropped_tie",
         "a tied neighbor dropped",
         "Look for points that lie exactly at a k-dist. Each of them is a neighbor, even beyond k.",
-        _dropped_tie,
+        Redo.tie_breaks,
     ),
     Slip(
         "sum_for_mean",
         "a sum in place of a mean",
         "Both LRD and LOF rest on means. Did you divide by the number of neighbors?",
-        lambda point: _wrong_count(point, 1),
+        partial(_wrong_count, count=1),
     ),
     Slip(
         "divided_by_k",
         "a division by k despite a tie",
         "A tie makes a neighborhood larger than k. Count its members before you divide.",
-        lambda point: _wrong_count(point, point.trace.k),
+        lambda redo: _wrong_count(redo, redo.k) if redo.tied else (),
     ),
     Slip(
         "missing_reciprocal",
         "the mean RD given as the LRD",
         "A long reach means a low density. What is left to do after taking the mean?",
         _missing_reciprocal,
+        needs="lrd",
     ),
     Slip(
         "wrong_metric",
@@ -228,11 +144,38 @@ SLIPS = (
         "minus_sign",
         "scikit-learn's minus sign",
         "scikit-learn negates its scores, but a ratio of two densities is never negative.",
-        _minus_sign,
+        lambda redo: [Attempt.of(redo.point)._replace(lof=-redo.point.lof)],
     ),
 )
+BY_NAME = {slip.name: slip for slip in SLIPS}
 
 
-def outcomes_of(slip: Slip, point: Point) -> list[Outcome]:
-    with np.errstate(all="ignore"):  # plain distances in a pile divide by 0
-        return list(slip.outcomes(point))
+def attempts(point: Point, names: Iterable[str] = BY_NAME) -> Iterator[tuple[Slip, Attempt]]:
+    """Each way in which these slips can be made on this point."""
+    redo = Redo(point)
+    for slip in map(BY_NAME.__getitem__, names):
+        with np.errstate(all="ignore"):  # plain distances in a pile divide by 0
+            made = list(slip.attempts(redo))
+        yield from ((slip, attempt) for attempt in made)
+
+
+def wrong_answers(point: Point, names: Iterable[str] = BY_NAME) -> dict[str, list[float]]:
+    """The LOF that each slip gives when it is made throughout. A dropped tie gives several."""
+    answers: dict[str, list[float]] = {}
+    for slip, attempt in attempts(point, names):
+        if attempt.is_typical and not slip.needs:
+            answers.setdefault(slip.name, []).append(float(attempt.lof))
+    return answers
+
+
+def confusions(point: Point, names: Iterable[str] = BY_NAME) -> list[tuple[str, str]]:
+    """Those of these slips whose LOF could pass for the "right" one, or for another slip's."""
+    answers = [(name, lof) for name, lofs in wrong_answers(point, names).items() for lof in lofs]
+    others = [(s.name, a.lof, CLEARLY_ANOTHER) for s, a in attempts(point) if not s.needs]
+    found = (
+        (name, other)
+        for name, lof in answers
+        for other, value, margin in [("right", point.lof, CLEARLY_WRONG), *others]
+        if other != name and abs(lof - value) <= margin * abs(value) < np.inf
+    )
+    return list(dict.fromkeys(found))

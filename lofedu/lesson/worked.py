@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from lofedu.data.errors import InputError, some_of
-from lofedu.lesson import arithmetic, overview
+from lofedu.lesson import arithmetic, overview, slips
 from lofedu.lesson.notation import DECIMALS, FRACTIONS, suits_fractions
 from lofedu.lesson.steps import Lesson, Step
 from lofedu.lof.points import Point
@@ -12,6 +12,12 @@ from lofedu.render import html, latex, text
 from lofedu.render.document import Block, Fold, Heading, Paragraph, Title
 
 MOST_FOLDS = 30
+TEXTBOOKS = (
+    "Your textbook may treat ties differently. lofedu follows the paper, which keeps every tied "
+    "point and divides by the true number of neighbors. A book that keeps them but divides by "
+    "k = {k} gets LOF({A}) = {divided}. A book that keeps exactly k neighbors gets {kept}."
+)
+DEPENDING = "a value such as {low} or {high}, depending on which tied points it drops"
 
 
 class Steps:
@@ -43,6 +49,7 @@ class Steps:
             *_section(ratios, ratios.table()),
             *(self._fold(label, is_open) for label, is_open in self._folds.items()),
             *_section(lesson.lof()),
+            *map(Paragraph, _in_textbooks(lesson)),
         ]
 
     def text(self) -> str:
@@ -106,3 +113,17 @@ def _section(step: Step, *tables: Block) -> list[Block]:
     if step.name == "lof":
         return [*opening, step.equation, *notes]
     return [*opening, *notes, step.equation, *tables]
+
+
+def _in_textbooks(lesson: Lesson) -> list[str]:
+    """What other conventions give, if a tie bears on this score. With a pile they give nothing."""
+    point, score = lesson.point, lesson.notation.score
+    known, rows = point.trace.reference, point.pairs.row
+    has_tie = max(lesson.size, known.neighbor_count[rows].max()) > lesson.k
+    if not has_tie or point.in_pile or known.in_pile[rows].any():
+        return []
+    answers = slips.wrong_answers(point, ["dropped_tie", "divided_by_k"])
+    low, high = score(min(answers["dropped_tie"])), score(max(answers["dropped_tie"]))
+    kept = low if low == high else DEPENDING.format(low=low, high=high)
+    divided = score(answers["divided_by_k"][0])
+    return [TEXTBOOKS.format(A=lesson.A, k=lesson.k, divided=divided, kept=kept)]

@@ -38,6 +38,9 @@ class Equation(NamedTuple):
     left: str
     rights: Sequence[str | Quotient]
 
+    def __str__(self) -> str:
+        return " = ".join([self.left, *map(str, self.rights)])
+
 
 class Marked(NamedTuple):
     """A term that stands out, such as the winner of a max."""

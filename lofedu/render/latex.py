@@ -42,8 +42,7 @@ def _block(block: Block) -> str:
         case Paragraph(text):
             return for_latex(text)
         case Equation(left, rights) if len(left) + max(map(len, map(str, rights))) > LONGEST_LINE:
-            line = for_latex(" = ".join([left, *map(str, rights)]))
-            return rf"{{\raggedright\leftskip=3em\hspace*{{-2em}}{line}\par}}"
+            return rf"{{\raggedright\leftskip=3em\hspace*{{-2em}}{for_latex(block)}\par}}"
         case Equation(left, rights):
             lines = " \\\\\n".join(f"  &= {_side(right)}" for right in rights)
             return f"\\quad$\\begin{{aligned}}[t]\n{_side(left)}\n{lines}\n\\end{{aligned}}$"

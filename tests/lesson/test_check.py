@@ -1,14 +1,17 @@
 """`check` against slips that are made here by hand, with none of lofedu's code."""
 
 from fractions import Fraction
+from itertools import combinations
 from statistics import mean
 
+import numpy as np
 import pytest
 from examples import FOUR_POINTS, problems, trace_of
 from hypothesis import given
+from hypothesis import strategies as st
 
 import lofedu
-from lofedu.lesson.slips import SLIPS
+from lofedu.lesson.slips import SLIPS, confusions, wrong_answers
 
 POINTS = {"A": (0, 0), "B": (1, 0), "C": (1, 2), "D": (4, 1), "E": (9, 3), "F": (6, 7), "G": (5, 0)}
 TRACE = lofedu.trace(POINTS, 2, "manhattan")
@@ -78,12 +81,44 @@ def test_right_answers_pass_when_rounded_and_wild_ones_get_no_guess(problem):
     assert (wild.correct, wild.mistake) == (False, None)
 
 
-@pytest.mark.parametrize("lof", [2, "2", Fraction(2), "4/2", "2,0", 0.67 / 0.33])
+@pytest.mark.parametrize(
+    "lof",
+    [
+        2,
+        "2",
+        Fraction(2),
+        "4/2",
+        "2,0",
+        0.67 / 0.33,
+        "LOF = 2",
+        " 1 2/2",
+        "√4",
+        "(1.0) / 0.5",
+        "２",
+        np.float32(2),
+    ],
+)
 def test_ways_to_write_a_number(lof):
     assert lofedu.check(D, lof=lof, lrd="1/3").correct
 
 
-@pytest.mark.parametrize("neighbors", [["C", "A"], {"A", "C"}, "AC", ["a", "c"], "A, C", "{A, C}"])
+@pytest.mark.parametrize(
+    "neighbors",
+    [
+        ["C", "A"],
+        {"A", "C"},
+        "AC",
+        ["a", "c"],
+        "A, C",
+        "{A, C}",
+        ["A, C"],
+        "A and C",
+        "N(D) = {a c}",
+        "['A', 'C']",
+        np.array(["A", "C"]),
+        D.neighbors,
+    ],
+)
 def test_ways_to_write_neighbors(neighbors):
     assert lofedu.check(D, neighbors=neighbors).correct
 
@@ -120,16 +155,121 @@ def test_a_large_answer_may_be_rounded_to_a_whole_number():
     assert lofedu.check(lofedu.trace([0, 103.4, -103.1], 2).point(0), k_distance=103).correct
 
 
-def test_a_blank_is_neither_right_nor_a_slip():
-    feedback = lofedu.check(D, lof=...)
-    assert (feedback.correct, feedback.mistake) == (False, None)
-    assert "your answer" in feedback._repr_html_()
+@pytest.mark.parametrize("lof", ["1 1/3", "1⅓", "1 + 1/3", "4/3 ≈ 1.33", "1,33"])
+def test_mixed_fractions(lof):
+    assert lofedu.check(D.trace.point("B"), lof=lof)
+    assert not lofedu.check(D.trace.point("B"), lof="11/3")
 
 
 @pytest.mark.parametrize(
-    ("answer", "message"),
-    [({}, "nothing to check"), ({"lof": "big"}, "not a number"), ({"neighbors": "AZ"}, "'Z'")],
+    ("answer", "words"),
+    [
+        ({"lof": ...}, "still blank"),
+        ({"lof": ""}, "still blank"),
+        ({"neighbors": "?"}, "still blank"),
+        ({"rd": {"A": ...}}, "RD(D, A) is still blank"),
+        ({"lof": None}, "return a value"),
+        ({"lof": "big"}, 'cannot read "big"'),
+        ({"lof": "1/0"}, "cannot read"),
+        ({"lof": "1e999999999"}, "cannot read"),
+        ({"lof": float("nan")}, "cannot read"),
+        ({"lof": np.array([2, 2])}, "cannot read"),
+        ({"neighbors": ["A", "Z"]}, 'No point is named "Z"'),
+        ({"rd": 3}, "name of each neighbor"),
+        ({"rd": ["AC", "CA"]}, "name of each neighbor"),
+        ({"rd": {"B": 4}}, "no neighbor"),
+    ],
 )
-def test_bad_answers(answer, message):
-    with pytest.raises(lofedu.InputError, match=message):
-        lofedu.check(D, **answer)
+def test_what_cannot_be_marked_is_neither_right_nor_a_slip(answer, words):
+    feedback = lofedu.check(D, lrd="1/3", **answer)
+    assert (bool(feedback), feedback.mistake) == (False, None)
+    assert words in " ".join(str(feedback).split())
+    assert "✓ LRD(D) is right." in feedback._repr_html_()
+
+
+TYPING = st.text("AaCZ12 ,.;:=/{}()[]'√½e-+#\n\x1b") | st.text() | st.floats() | st.integers()
+
+
+@given(
+    st.recursive(
+        TYPING | st.none(), lambda x: st.lists(x) | st.dictionaries(TYPING, x), max_leaves=4
+    )
+)
+def test_any_typing_gets_feedback(typing):
+    for step in ("neighbors", "rd", "lof"):
+        feedback = lofedu.check(D, **{step: typing})
+        assert str(feedback)[0] in "✓✗○?"
+        assert "\x1b" not in str(feedback)
+
+
+def test_labels_that_are_numbers_or_hold_spaces():
+    t = lofedu.trace([0, 1, 3, 9], 2, labels=[1, 2, 12, 21])
+    assert lofedu.check(t.point(1), neighbors="#2, 12", rd="2: 2, 12: 3")
+    assert not lofedu.check(t.point(12), neighbors="12")
+    t = lofedu.trace([0, 1, 3, 9], 2, labels=["Rome", "New York", "Le Mans", "Oslo"])
+    assert lofedu.check(t.point("Rome"), neighbors="new york and Le Mans")
+
+
+@pytest.mark.parametrize(
+    "rd", [{"A": 2, "C": 2}, {"a": "2"}, "A: 2, C = 2,0", [("A", 2), ("C", 2)]]
+)
+def test_rd_for_each_neighbor(rd):
+    assert lofedu.check(D.trace.point("B"), rd=rd, ratios={"A": "4/3"})
+
+
+def test_the_direction_of_rd():
+    point = TRACE.point("C")  # k-dist(C) = 3, k-dist(B) = 2, dist = 2
+    assert lofedu.check(point, rd={"B": 2})
+    assert lofedu.check(point, rd={"B": 3}).mistakes == ("reversed_rd",)
+    assert lofedu.check(TRACE.point("B"), rd={"A": 1, "C": 2}).mistake == "plain_distance"
+
+
+def test_the_answers_of_one_call_tell_slips_apart():
+    b = D.trace.point("B")
+    assert len(lofedu.check(b, lrd=1).mistakes) > 2
+    feedback = lofedu.check(b, rd={"A": 1, "C": 1}, lrd=1, lof=0.5)
+    assert feedback.mistakes == ("reversed_rd",)
+    assert str(feedback).count("Whose k-dist") == 1
+    assert lofedu.check(D, lof=0.5).mistakes == ("inverted_ratio",)
+    assert lofedu.check(D, lrd=3, lof=0.5).marks[1].slips[0].name == "missing_reciprocal"
+
+
+def test_every_way_of_dropping_a_tie_is_named():
+    point = lofedu.trace(
+        [(0, 0), (3, 0), (0, 3), (-3, 0), (0, -3), (4, 0), (0, 5), (-7, 0)], 2, "manhattan"
+    ).point(0)
+    ways = [kept for size in (2, 3) for kept in combinations(point.neighbors, size)]
+    assert len(ways) == 10
+    for kept in ways:
+        lof = mean(n.lrd for n in kept) * mean(n.rd for n in kept)
+        assert lof != pytest.approx(point.lof)
+        assert "dropped_tie" in lofedu.check(point, lof=lof).mistakes
+        assert lofedu.check(point, neighbors=kept, lof=lof).mistakes == ("dropped_tie",)
+
+
+def test_confusions_name_the_slips_that_share_an_answer():
+    assert ("plain_distance", "right") in confusions(D)
+    assert confusions(D.trace.point("B"), ["self_as_neighbor"]) == [
+        ("self_as_neighbor", "wrong_metric")
+    ]
+    assert wrong_answers(D)["reversed_rd"] == [1.5]
+    assert confusions(D, ["reversed_rd"]) == []
+
+
+def test_a_point_beside_a_tall_pile_can_be_checked():
+    point = lofedu.trace(np.r_[np.zeros(20_000), 1, 5], 3).point(20_000)
+    assert lofedu.check(point, lof=1 / point.lof).mistake == "inverted_ratio"
+
+
+def test_nothing_to_check():
+    with pytest.raises(lofedu.InputError, match="nothing to check"):
+        lofedu.check(D)
+
+
+def test_a_dropped_tie_that_looks_like_the_rounded_right_answer():
+    places = {"A": (5, 6), "B": (5, 8), "C": (5, 4), "D": (7, 3), "E": (4, 5)}
+    point = lofedu.trace(places, 2, "manhattan").point("D")  # its LOF is 1.986
+    assert lofedu.check(point, lof=1.99)
+    assert lofedu.check(point, lof=2.0).mistake == "dropped_tie"
+    assert "give more digits" in " ".join(str(lofedu.check(point, lof=2.0)).split())
+    assert lofedu.check(point, neighbors="ACE", lof=2.0)

@@ -129,6 +129,7 @@ def equations(blocks):
         (5, 300, {"metric": "chebyshev", "scale": "standard"}),
         (3, 0, {"metric": "minkowski", "p": 3}),
         (4, 50, {"metric": "cosine", "scale": "standard"}),
+        (2, -40, {"metric": "haversine"}),
     ],
 )
 def test_every_distance_can_be_calculated_from_what_is_shown(columns, offset, options):
@@ -168,3 +169,12 @@ def test_a_score_at_the_edge_of_a_band_shows_why_it_gets_its_verdict(last, shown
     meaning = "much like" if last == 2.25 else "in a slightly sparser"
     assert f"is {shown}, so #2 is {meaning}" in words(t.point(2).steps())
     assert f" {shown} " in words(t)
+
+
+def test_where_a_tie_counts_the_steps_give_a_textbooks_values():
+    # 7 has the neighbors 8, 2 and 12, with RDs of 4, 5 and 5, and LRDs of 1/5, 2/3 and 2/9.
+    t = lofedu.trace([0, 1, 2, 7, 8, 12], 2)
+    steps = words(t.point(3).steps())
+    assert "divides by k = 2 gets LOF(#3) = 3.811" in steps
+    assert "a value such as 0.950 or 1.950" in steps
+    assert "textbook" not in words(t.point(0).steps())

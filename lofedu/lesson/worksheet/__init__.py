@@ -1,1 +1,1 @@
-"""Worksheets and their answer keys: `content` says what they hold, `page` and `tex` lay it out."""
+"""Worksheets and their keys: `content` says what they hold, and the other files lay it out."""

@@ -1,144 +1,175 @@
-"""The words and tables of a worksheet. The answer key fills in the same tables."""
+"""The pages of a worksheet. The answer key fills in the same forms."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lofedu.lesson.attempts import Attempt
 from lofedu.lesson.exercises import Exercise
-from lofedu.lesson.notation import FRACTIONS
+from lofedu.lesson.notation import FRACTIONS, exact_score
+from lofedu.lesson.slips import Slip
+from lofedu.lesson.steps import TOPICS, heading
 from lofedu.lof.points import Point
 from lofedu.lof.traces import Trace
-from lofedu.metrics import length
 from lofedu.render.document import Block, Grid, Heading, Paragraph, Title
 from lofedu.render.numbers import decimal, fraction
+from lofedu.scores.verdict import BANDS, band
 
-DISTANCES = {
-    "manhattan": "add the difference in x and the difference in y, both without their signs",
-    "euclidean": "the length of the straight line; keep three digits",
-    "chebyshev": "the larger of the differences in x and in y, both without their signs",
-}
-
-
-class Sheet(NamedTuple):
-    top: list[Block]
-    points: Trace  # plotted on squared paper, beside the first task
-    beside_plot: list[Block]
-    rest: list[Block]
+VARIANTS_PER_PAGE = 35
+TASK = "The points are {places}. Find LOF({A}) with k = {k} and the {metric} distance."
+DISTANCE = "The distance between the points (x, y) and (u, v) is {formula}."
+BARS = "The bars | | mean the value without its sign."
+DIGITS = "Use fractions, or keep at least three digits and two decimals."
+ANY_POINT = "In the steps below, P stands for any of the points. P is never its own neighbor."
+NEEDED = "You need these values only for {A} and its neighbors."
+BAND, LAST_BAND = "Up to {0.up_to:g}: {0.short}.", "Above that: {0.short}."
+BLANK = "_" * 30
 
 
-def questions(exercise: Exercise) -> Sheet:
-    closing: list[Block] = [
-        Paragraph(f"LOF({exercise.focus.label}) = {'_' * 14}"),
-        Paragraph(f"What does this say about the point? {'_' * 60}"),
-    ]
-    return _sheet(exercise, "LOF by hand", [Paragraph(f"Name: {'_' * 40}")], closing, is_key=False)
+class Beside(NamedTuple):
+    """The points on squared paper, with a form beside them."""
+
+    points: Trace
+    form: Grid
 
 
-def answers(exercise: Exercise) -> Sheet:
-    focus = exercise.focus
-    _, *steps = focus.steps(expand=False).blocks
-    closing: list[Block] = [
-        Paragraph(f"LOF({focus.label}) = {FRACTIONS.result(focus.lof)}"),
-        Title(f"Variant {exercise.variant}, step by step"),
-        *steps,
-    ]
-    return _sheet(exercise, "Answer key", [], closing, is_key=True)
-
-
-def marking_table(exercises: Sequence[Exercise]) -> list[Block]:
-    """The first page of the key, which is enough for marking."""
-    slips = [*exercises[0].wrong_answers]
-    header = ["variant", "point", "LOF", *(f"slip {at}" for at in range(1, len(slips) + 1))]
-    rows = [
-        [
-            str(e.variant),
-            str(e.focus.label),
-            *map(decimal, (e.focus.lof, *e.wrong_answers.values())),
-        ]
-        for e in exercises
-    ]
-    legend = "; ".join(f"{at}: {slip.summary}" for at, slip in enumerate(slips, 1))
-    return [
-        Title(f"Answers at a glance (seed {exercises[0].seed})"),
-        Paragraph(f"A wrong score points to one of these slips. {legend}."),
-        Grid(header, rows, "rl" + "r" * (len(slips) + 1)),
-    ]
-
-
-def _sheet(
-    exercise: Exercise, title: str, name: list[Block], closing: list[Block], is_key: bool
-) -> Sheet:
-    focus, t = exercise.focus, exercise.focus.trace
-    places = ", ".join(f"{a} ({x:g}, {y:g})" for a, (x, y) in zip(t.labels, t.data, strict=True))
-    task = (
-        f"The points are {places}. Find LOF({focus.label}) with k = {t.k} and {t.metric} "
-        f"distance: {DISTANCES[t.metric.name]}."
-    )
-    distances, densities, ratios = (
-        form if is_key else _emptied(form)
-        for form in (_distances(t), _densities(t), _ratios(focus))
-    )
-    if not is_key:  # spare lines and no names, so that the form does not tell the neighbors
-        ratios = ratios._replace(rows=[[""] * len(ratios.header)] * (len(ratios.rows) // 2 * 2 + 2))
-    return Sheet(
-        [Title(f"{title}: variant {exercise.variant}"), *name, Paragraph(task)],
-        t,
-        [Heading("1. Distances"), distances],
-        [
-            Heading("2. Neighborhoods and densities"),
-            Paragraph(
-                "N(P) is every other point within k-dist(P). RD(P, Q) = max(k-dist(Q), "
-                "dist(P, Q)). LRD(P) = 1 / the mean of RD(P, Q) over N(P)."
-            ),
-            densities,
-            Heading(f"3. The score of {focus.label}"),
-            Paragraph(f"LOF({focus.label}) is the mean of the ratios over N({focus.label})."),
-            ratios,
-            *closing,
-        ],
-    )
-
-
-def _emptied(form: Grid) -> Grid:
-    kept = [[row[0], *("·" if cell == "·" else "" for cell in row[1:])] for row in form.rows]
-    return form._replace(rows=kept)
-
-
-def _distances(t: Trace) -> Grid:
-    names, distances = list(map(str, t.labels)), length(t.data[:, None] - t.data, t.metric.p)
-    rows = [
-        [name, *(decimal(distances[a, b], 3) if b > a else "·" for b in range(1, len(t)))]
-        for a, name in enumerate(names[:-1])
-    ]
-    return Grid(
-        ["", *names[1:]], rows, "l" * len(t), [0.6] + [min(1.5, 9.5 / (len(t) - 1))] * (len(t) - 1)
-    )
-
-
-def _densities(t: Trace) -> Grid:
-    rows = [
-        [
-            str(p.label),
-            fraction(p.k_distance),
-            ", ".join(str(n.label) for n in p.neighbors),
-            ", ".join(fraction(n.rd) for n in p.neighbors),
-            fraction(p.lrd),
-        ]
-        for p in map(t.point, t.labels)
-    ]
-    header = ["P", "k-dist(P)", "N(P)", "RD(P, Q) for each Q in N(P)", "LRD(P)"]
-    return Grid(header, rows, "lllll", [0.8, 2.2, 3.8, 7.2, 3])
-
-
-def _ratios(focus: Point) -> Grid:
-    a = focus.label
-    rows = [
-        [str(n.label), *map(fraction, (n.rd, n.rd_reverse, n.lrd, n.ratio))]
-        for n in focus.neighbors
-    ]
-    header = ["neighbor Q", f"RD({a}, Q)", f"RD(Q, {a})", "LRD(Q)", f"ratio LRD(Q) / LRD({a})"]
-    return Grid(header, rows, "lllll", [2.6, 3, 3, 3, 5.4])
+class Page(NamedTuple):
+    header: str  # it is repeated if the page runs over
+    parts: list[Block | Beside]
 
 
 def side_of(points: Trace) -> int:
     """The squares that the plot needs along each axis."""
     return int(points.data.max()) + 1
+
+
+def task(exercise: Exercise) -> str:
+    t = exercise.focus.trace
+    places = ", ".join(f"{a} ({x:g}, {y:g})" for a, (x, y) in zip(t.labels, t.data, strict=True))
+    formula = t.metric.formula("xy", "uv") or ""
+    sentences = [TASK, DISTANCE, *[BARS] * ("|" in formula), DIGITS]
+    blanks = {"A": exercise.focus.label, "k": t.k, "metric": t.metric, "formula": formula}
+    return " ".join(sentences).format(places=places, **blanks)
+
+
+def definition(step: str, k: int) -> list[Block]:
+    topic = TOPICS[step]
+    return [Heading(heading(step)), Paragraph(topic.words("P", k)), topic.formula("P")]
+
+
+def questions(exercise: Exercise) -> list[Page]:
+    """Two pages, for the front and the back of a sheet of paper."""
+    focus, k = exercise.focus, exercise.focus.trace.k
+    distances, neighborhoods, densities, ratios = map(_emptied, _forms(focus))
+    # Spare lines and no names, so that the form does not tell the neighbors.
+    ratios = ratios._replace(rows=[[""] * len(ratios.header)] * (k + 2))
+    front: list[Block | Beside] = [
+        Title("LOF by hand"),
+        Paragraph(task(exercise)),
+        Beside(focus.trace, distances),
+        Paragraph(ANY_POINT),
+        *definition("neighbors", k),
+        *definition("k_distance", k),
+        neighborhoods,
+    ]
+    back: list[Block | Beside] = [
+        *definition("rd", k),
+        *definition("lrd", k),
+        Paragraph(NEEDED.format(A=focus.label)),
+        densities,
+        *definition("ratios", k),
+        ratios,
+        *definition("lof", k),
+        Paragraph(" ".join([*map(BAND.format, BANDS[:-1]), LAST_BAND.format(BANDS[-1])])),
+        Paragraph(f"LOF({focus.label}) = {BLANK[:12]} So the point is: {BLANK}"),
+    ]
+    return [
+        Page(f"{_variant(exercise)}, page {number} of 2. Name: {BLANK}", parts)
+        for number, parts in enumerate((front, back), 1)
+    ]
+
+
+def answers(exercise: Exercise) -> list[Page]:
+    focus, header = exercise.focus, f"Answer key. {_variant(exercise)}"
+    distances, neighborhoods, densities, ratios = _forms(focus)
+    result = f"LOF({focus.label}) = {FRACTIONS.result(focus.lof, is_score=True)}"
+    slips = [[_slip(focus, *wrong), exact_score(wrong[1].lof)] for wrong in exercise.wrong_answers]
+    forms: list[Block | Beside] = [
+        Title(f"{result}: {band(focus.lof).short}"),
+        Paragraph(task(exercise)),
+        Beside(focus.trace, distances),
+        neighborhoods,
+        densities,
+        ratios,
+        Grid(["slip", "the LOF that it gives"], slips, "lr"),
+    ]
+    return [Page(header, forms), Page(header, [*focus.steps(expand=False).blocks])]
+
+
+def marking_table(exercises: Sequence[Exercise]) -> list[Page]:
+    """The first pages of the key, which are enough for marking."""
+    slips = [slip.summary for slip, _ in exercises[0].wrong_answers]
+    legend = " ".join(f"Slip {at}: {summary}." for at, summary in enumerate(slips, 1))
+    header = ["variant", "point", "LOF", *(f"slip {at + 1}" for at in range(len(slips)))]
+    pages = []
+    for start in range(0, len(exercises), VARIANTS_PER_PAGE):
+        some = exercises[start : start + VARIANTS_PER_PAGE]
+        rows = [
+            [str(e.variant), str(e.focus.label), exact_score(e.focus.lof)]
+            + [exact_score(attempt.lof) for _, attempt in e.wrong_answers]
+            for e in some
+        ]
+        table = Grid(header, rows, "rl" + "r" * (len(slips) + 1))
+        name = f"Answer key. Variants {start + 1} to {some[-1].variant}, seed {some[0].seed}"
+        pages.append(Page(name, [Title("Answers at a glance"), Paragraph(legend), table]))
+    return pages
+
+
+def _variant(exercise: Exercise) -> str:
+    return f"Variant {exercise.variant}, seed {exercise.seed}"
+
+
+def _slip(focus: Point, slip: Slip, attempt: Attempt) -> str:
+    if slip.name != "dropped_tie":
+        return slip.summary
+    (dropped,) = (n.label for n in focus.neighbors if n.row not in attempt.pairs.row)
+    return f"{slip.summary}: {dropped}"
+
+
+def _emptied(form: Grid) -> Grid:
+    rows = [[row[0], *("·" if cell == "·" else "" for cell in row[1:])] for row in form.rows]
+    return form._replace(rows=rows)
+
+
+def _forms(focus: Point) -> list[Grid]:
+    """The distances, steps 1 and 2, steps 3 and 4, and step 5, all filled in."""
+    t, A = focus.trace, focus.label
+    points, names = [Point(t, row) for row in range(len(t))], list(map(str, t.labels))
+    between = t.metric.lengths(t.data, t.data)
+    distances = [
+        [name, *(decimal(between[a, b]) if b > a else "·" for b in range(1, len(t)))]
+        for a, name in enumerate(names[:-1])
+    ]
+    neighborhoods = [
+        [name, ", ".join(str(n.label) for n in p.neighbors), fraction(p.k_distance)]
+        for name, p in zip(names, points, strict=True)
+    ]
+    densities = [
+        [name, ", ".join(map(fraction, p.pairs.rd)), fraction(1 / p.lrd), fraction(p.lrd)]
+        for name, p in zip(names, points, strict=True)
+    ]
+    ratios = [[str(n.label), fraction(n.lrd), fraction(n.ratio)] for n in focus.neighbors]
+    cell = min(1.5, 9.6 / (len(t) - 1))
+    return [
+        _form(["dist", *names[1:]], distances, [0.9] + [cell] * (len(t) - 1)),
+        _form(["P", "N(P)", "k-dist(P)"], neighborhoods, [0.9, 11.1, 5]),
+        _form(
+            ["P", "RD(P, n) for each neighbor n", "mean", "LRD(P)"],
+            densities,
+            [0.9, 11.1, 2.5, 2.5],
+        ),
+        _form([f"neighbor n of {A}", "LRD(n)", f"LRD(n) / LRD({A})"], ratios, [4, 5, 8]),
+    ]
+
+
+def _form(header: list[str], rows: list[list[str]], centimeters: list[float]) -> Grid:
+    return Grid(header, rows, "l" * len(header), centimeters)

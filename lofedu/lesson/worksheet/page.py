@@ -1,59 +1,61 @@
-"""Worksheets as one printable HTML page, with each variant on its own sheet of paper."""
+"""Worksheets as one HTML file, to be printed from a browser."""
 
 from collections.abc import Sequence
 
-from lofedu.lesson.worksheet.content import Sheet, side_of
+from lofedu.lesson.worksheet.content import Beside, Page, side_of
 from lofedu.lof.traces import Trace
 from lofedu.render import html, svg
 from lofedu.render.document import Block
+from lofedu.render.escape import for_html
 
+# A browser repeats the head of a table on each sheet of paper that the table runs over.
 STYLE = """
-@page { margin: 1.4cm 1.8cm }
-body { font: 10pt system-ui, sans-serif; max-width: 17.4cm; margin: 0 auto }
-section + section { break-before: page }
-@media screen { section { padding: 1cm 0; border-bottom: 1px dashed #999 } }
-div.lofedu { max-width: none }
-div.lofedu h4.step { margin-top: .8em }
-section > div.lofedu:not(:first-child):has(h3.title) { break-before: page; margin-top: 1.2em }
+@page { margin: 1.2cm 1.8cm }
+body { font: 9.5pt system-ui, sans-serif; width: 17.2cm; margin: 0 auto }
+.page { width: 100%; table-layout: fixed; border-spacing: 0 }
+.page + .page { break-before: page }
+.page > * > tr > td { padding: 0 }
+.page > thead td { padding: .2cm 0 .15cm }
+@media screen { .page { padding: 1cm 0; border-bottom: 1px dashed #999 } }
+div.lofedu { max-width: none; line-height: 1.3 }
+div.lofedu h4.step { margin: .7em 0 .2em }
+div.lofedu p, div.lofedu .equation { margin-block: .25em }
 div.lofedu:has(> h4, > h3) { break-after: avoid }
-section > div.lofedu:not(:first-child) table.grid { break-inside: avoid }
-div.lofedu table.grid :is(th, td) { padding-block: .15em }
-.beside { display: flex; gap: .7cm; align-items: center }
+div.lofedu table.grid { break-inside: avoid }
+div.lofedu table.grid :is(th, td) { padding-block: .1em }
+.beside { display: flex; justify-content: space-between; align-items: center }
 .beside svg { width: 6.2cm; flex: none }
-.beside .name { font-size: 11px; font-weight: 700 }
 """
 
 
-def render(cover: Sequence[Block], sheets: Sequence[Sheet], title: str) -> str:
-    sections = [f"<section>{html.body(cover)}</section>"] * bool(cover) + [*map(_sheet, sheets)]
-    return html.page(title, "".join(sections), STYLE)
+def render(pages: Sequence[Page], title: str) -> str:
+    return html.page(title, "\n".join(map(_page, pages)), STYLE)
 
 
-def _sheet(sheet: Sheet) -> str:
-    beside = (
-        f'<div class="beside">{_plot(sheet.points)}<div>{_parts(sheet.beside_plot)}</div></div>'
-    )
-    return f"<section>{html.body(sheet.top)}{beside}{_parts(sheet.rest)}</section>\n"
-
-
-def _parts(parts: Sequence[Block]) -> str:
-    return "".join(html.body([part]) for part in parts)
-
-
-def _plot(points: Trace) -> str:
+def plot(points: Trace) -> str:
+    """The points on squared paper, in the color of the text around it."""
     side = side_of(points)
     step, shapes = 200 / side, []
     for tick in range(side + 1):
-        x, y, color = 22 + tick * step, 208 - tick * step, "#ccc" if tick else "#000"
-        shapes += [
-            svg.line([(x, 8), (x, 208)], stroke=color),
-            svg.line([(22, y), (222, y)], stroke=color),
-            svg.text(tick, x, 223, font_size=9, text_anchor="middle"),
-            svg.text(tick, 15, y + 3, font_size=9, text_anchor="end"),
-        ]
-    for label, (x, y) in zip(points.labels, points.data * (step, -step) + (22, 208), strict=True):
-        shapes += [
-            svg.element("circle", cx=x, cy=y, r=3),
-            svg.text(label, x + 3, y - 3, class_="name"),
-        ]
-    return svg.picture(232, 228, "The points", shapes, stroke_width=0.7)
+        x, y = 22 + tick * step, 212 - tick * step
+        for ends in ([(x, 12), (x, 212)], [(22, y), (222, y)]):
+            shapes.append(svg.line(ends, stroke="currentColor", opacity=0.25 if tick else 1))
+        shapes.append(svg.text(tick, x, 225, font_size=min(9, 0.7 * step), text_anchor="middle"))
+        shapes.append(svg.text(tick, 17, y + 3, font_size=min(9, 0.7 * step), text_anchor="end"))
+    for label, (x, y) in zip(points.labels, points.data * (step, -step) + (22, 212), strict=True):
+        shapes.append(svg.element("circle", cx=x, cy=y, r=2.5))
+        shapes.append(svg.text(label, x + 2, y - 2.5, font_size=min(11, step), font_weight=700))
+    return svg.picture(232, 230, "The points", shapes, stroke_width=0.7, fill="currentColor")
+
+
+def _page(page: Page) -> str:
+    return (
+        f'<table class="page" role="presentation"><thead><tr><td>{for_html(page.header)}</td></tr>'
+        f"</thead><tbody><tr><td>{''.join(map(_part, page.parts))}</td></tr></tbody></table>"
+    )
+
+
+def _part(part: Block | Beside) -> str:
+    if isinstance(part, Beside):
+        return f'<div class="beside">{plot(part.points)}{html.body([part.form])}</div>'
+    return html.body([part])

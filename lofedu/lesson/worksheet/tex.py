@@ -2,31 +2,41 @@
 
 from collections.abc import Sequence
 
-from lofedu.lesson.worksheet.content import Sheet, side_of
+from lofedu.lesson.worksheet.content import Beside, Page, side_of
 from lofedu.lof.traces import Trace
 from lofedu.render import latex
-from lofedu.render.document import Block, Title
+from lofedu.render.document import Block
+from lofedu.render.escape import for_latex
 
-PREAMBLE = latex.PREAMBLE + "\\usepackage{array,color}\n\\pagestyle{empty}\n"
+PREAMBLE = rf"""{latex.PREAMBLE}\usepackage{{array,color}}
+\geometry{{top=1.9cm,bottom=1.2cm,headsep=0.3cm}}
+\pagestyle{{myheadings}}
+\setlength{{\parskip}}{{2pt}}
+\makeatletter
+\def\@oddhead{{\rightmark\hfil}}
+\def\subsection{{\@startsection{{subsection}}{{2}}{{0pt}}{{-5pt}}{{1pt}}{{\bfseries}}}}
+\makeatother
+"""
 PLOT_CENTIMETERS = 6
 
 
-def render(cover: Sequence[Block], sheets: Sequence[Sheet]) -> str:
-    body = "\n\n\\clearpage\n".join(filter(None, [latex.render(cover), *map(_sheet, sheets)]))
-    return f"{PREAMBLE}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+def render(pages: Sequence[Page]) -> str:
+    return f"{PREAMBLE}\\begin{{document}}\n{''.join(map(_page, pages))}\\end{{document}}\n"
 
 
-def _sheet(sheet: Sheet) -> str:
-    beside = _box(6.2, _plot(sheet.points)) + r"\hfill" + _box(10.8, _parts(sheet.beside_plot))
-    return "\n\n".join([latex.render(sheet.top), beside, _parts(sheet.rest)])
+def _page(page: Page) -> str:
+    parts = "\n\n".join(map(_part, page.parts))
+    return f"\\markright{{{for_latex(page.header)}}}\n{parts}\n\\clearpage\n"
+
+
+def _part(part: Block | Beside) -> str:
+    if isinstance(part, Beside):
+        return _box(6.2, _plot(part.points)) + r"\hfill" + _box(10.8, latex.render([part.form]))
+    return latex.render([part])
 
 
 def _box(centimeters: float, content: str) -> str:
     return f"\\begin{{minipage}}{{{centimeters}cm}}\n{content}\n\\end{{minipage}}"
-
-
-def _parts(parts: Sequence[Block]) -> str:
-    return "\n\n".join(r"\clearpage" * isinstance(p, Title) + latex.render([p]) for p in parts)
 
 
 def _plot(points: Trace) -> str:
