@@ -17,7 +17,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import nbformat
 import pytest
@@ -170,6 +170,15 @@ class Notebook:
         """The value of a Python expression in the kernel, by way of JSON."""
         dump = f"json.dumps({expression}, default=lambda array: array.tolist())"
         return json.loads(self.execute(f"import json; print({dump})"))
+
+    def reopen(self):
+        """Save, stop the kernel and load the page anew, as on the next day."""
+        self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        name = self.page.evaluate("jupyterapp.shell.currentWidget.context.path")
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.goto(urljoin(self.page.url, f"/lab/tree/{quote(name)}?reset"))
+        self.wait_until_idle()
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
 
     def close(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")

@@ -149,7 +149,7 @@ def _check_numbers(block: NDArray[Any], labels: Names, columns: Names) -> None:
     if not wrong:
         return
     cells = [(at, cell) for at, cell in np.ndenumerate(block) if type(cell) in wrong]
-    (row, column), cell = min(cells, key=lambda found: _reads_as_number(found[1]))
+    (row, column), cell = min(cells, key=lambda found: reads_as_number(found[1]))
     place = f"row {labels[row]!r}, column {columns[column]!r}"
     if cell is None or repr(cell) in ("<NA>", "NaT"):
         raise _unusable("missing", place)
@@ -160,7 +160,7 @@ def _check_numbers(block: NDArray[Any], labels: Names, columns: Names) -> None:
     )
 
 
-def _reads_as_number(cell: object) -> bool:
+def reads_as_number(cell: object) -> bool:
     try:
         float(str(cell))
     except ValueError:

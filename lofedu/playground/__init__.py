@@ -1,6 +1,8 @@
 """The Playground. Python computes every value; the scripts in static/ draw and forward input.
 
 two_columns  the user's data as the two columns that a screen can show
+short_names  labels that fit, and still differ
+projection   where a row is drawn
 experiment   the points, the settings that score them, and the edits to both
 view         what is looked at: the point, the step and the controls on show
 frames       what is sent to the page

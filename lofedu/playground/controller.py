@@ -5,7 +5,7 @@ replaces some of them. The notebook's widget and the web site only carry these m
 """
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from threading import RLock
 from typing import Any, NamedTuple, Self
@@ -16,14 +16,15 @@ from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
 from lofedu.lof.traces import Trace
 from lofedu.playground import frames, saving
-from lofedu.playground.experiment import Experiment
+from lofedu.playground.experiment import Experiment, Source
 from lofedu.playground.frames import Json
 from lofedu.playground.still import still_picture
 from lofedu.playground.view import DEFAULT_HEIGHT, Layout, View
 
+FIRST_SCENE = "two_densities"
 MOST_UNDOS = 200
 VIEW_SETTINGS = tuple(field.name for field in fields(View))
-SETTINGS = ("points", "k", "metric", "scale", "cutoff", "contamination", *VIEW_SETTINGS)
+SETTINGS = ("points", "k", "metric", "p", "scale", "cutoff", "contamination", *VIEW_SETTINGS)
 LOCK = RLock()  # JupyterLab delivers the page's requests on a thread beside the running cell
 
 
@@ -31,7 +32,7 @@ class Past(NamedTuple):
     """What undo returns to, and the gesture that left it. One gesture is one step of undo."""
 
     experiment: Experiment
-    selected: Hashable | None
+    view: View
     start: tuple[Experiment, View]
     gesture: str | None
 
@@ -42,13 +43,16 @@ class Controller:
     data:     a scene of `lofedu.datasets` or its name, or anything that `lofedu.trace` takes.
     k:        by default the scene's own, or else 5. So too `metric`, `scale` and `selected`.
     labels:   as in `lofedu.trace`.
-    columns:  the two columns to use; by default the first two.
+    columns:  the two columns to use, by name or position; by default the first two of numbers.
+    axes:     two names for them, such as ("length", "weight").
+    metric:   "euclidean", "manhattan", "chebyshev", "minkowski" (with `p`) or "haversine".
     cutoff, contamination: flag the scores above a cutoff (1.5), or a top share of them.
     step:     "neighbors", "k_distance", "rd", "lrd", "ratios", "lof", or None for scores only.
     reverse:  show RD(neighbor, point), the direction that LRD does not use.
     show_map: color the background by the score that a new point would get.
-    controls: True, False, or some of "scene", "k", "metric", "scale", "cutoff", "map", "edit",
-              "code", "steps", "direction" and "chart". Points can always be dragged.
+    target:   a disc (x, y, radius) to drag a point into, or a dict of such discs by name.
+    controls: True, False, or some of "scene", "caption", "k", "metric", "scale", "cutoff", "map",
+              "edit", "code", "steps", "direction" and "chart". Points can always be dragged.
     height:   of the plot, in pixels.
     """
 
@@ -59,7 +63,9 @@ class Controller:
         labels: Any = None,
         *,
         columns: Sequence[Hashable] | None = None,
+        axes: Sequence[str] | None = None,
         metric: str | None = None,
+        p: float | None = None,
         scale: str | None = "scene",
         cutoff: float | None = None,
         contamination: float | None = None,
@@ -67,30 +73,33 @@ class Controller:
         step: str | None = "neighbors",
         reverse: bool = False,
         show_map: bool = False,
+        target: Any = None,
         controls: bool | Iterable[str] = True,
         height: int = DEFAULT_HEIGHT,
     ) -> None:
-        given = {"k": k, "metric": metric, "cutoff": cutoff, "contamination": contamination}
+        given = {"k": k, "metric": metric, "p": p, "cutoff": cutoff, "contamination": contamination}
         settings: Json = {name: value for name, value in given.items() if value is not None}
         if scale != "scene":
             settings["scale"] = scale
-        loaded = Experiment.of("two_densities" if data is None else data, labels, columns)
-        experiment = loaded.changed(**settings)
-        view = View(experiment.focus if selected is None else selected, step, reverse, show_map)
+        source = Source.of(FIRST_SCENE if data is None else data, labels, columns, axes)
+        experiment = Experiment.of(source).changed(**settings)
+        selected = experiment.focus if selected is None else selected
+        view = View(selected, step, reverse, show_map, target)
         self._experiment, self._view = self._start = experiment, view
         self._layout = Layout.of(controls, height)
         self._history: deque[Past] = deque(maxlen=MOST_UNDOS)
+        self._own: Past | None = None  # the user's own data, while a scene is on show
         self._request: Json | None = None  # the one that is being answered
         self._news: Json = {}  # the parts that the page has not been sent yet
         self.parts: Json = {
             "setup": frames.setup(self._layout),
-            "names": frames.names(experiment),
+            "names": self._names(),
             "frame": frames.frame(experiment, view),
-            "framing": {"box": experiment.extent(view.selected), "count": 0},
+            "framing": {"box": frames.extent(experiment, view), "count": 0},
             "chart": {},
             "map": {},
-            "stale": ["chart", "map"],  # the page asks for these when it has time
             "code": "",
+            "stale": ["chart", "code", "map"],  # the page asks for these when it needs them
             "notice": "",
             "undos": 0,
         }
@@ -99,7 +108,13 @@ class Controller:
     @classmethod
     def from_state(cls, state: Any) -> Self:
         """The reverse of `to_state`. The state may come from a link, so all of it is checked."""
-        made = cls(**saving.arguments(state))
+        settings = saving.checked(state)
+        scene, points = settings.pop("scene", None), settings.pop("points", None)
+        made = cls(scene if points is None else points, **settings)
+        if scene is not None and points is not None:  # a scene whose points were moved
+            made._experiment = replace(made._experiment, source=Source.of(scene))
+            made._start = made._experiment, made._view
+            made.parts["names"] = made._names()
         if state.get("selected", "") is None:
             made.update(selected=None)
         return made
@@ -133,24 +148,27 @@ class Controller:
             view, has_new_points = self._view, "points" in settings
             if has_new_points and view.selected not in (*experiment.table.labels, None):
                 view = replace(view, selected=experiment.focus)
-            is_lost = has_new_points and not _suits(self.parts["framing"]["box"], experiment.points)
-            self._edit(experiment, replace(view, **looks), reframe=is_lost)
+            view = replace(view, **looks)
+            is_lost = has_new_points and not _suits(self.parts["framing"]["box"], experiment.places)
+            notice = "" if "k" in settings else _lowered_k(self._experiment, experiment)
+            self._edit(experiment, view, reframe=is_lost, notice=notice)
 
     def load(self, data: Any, labels: Any = None, columns: Sequence[Any] | None = None) -> None:
         """Show another scene or table. `reset` then returns to it."""
         with LOCK:
-            experiment = Experiment.of(data, labels, columns)
-            self._edit(experiment, replace(self._view, selected=experiment.focus, reverse=False))
-            self._start = self._experiment, self._view
+            experiment = Experiment.of(Source.of(data, labels, columns))
+            view = replace(self._view, selected=experiment.focus, reverse=False, target=None)
+            self._edit(experiment, view)
+            self._start = experiment, view
 
     def undo(self) -> None:
         """Take back the last change to the points or to how they are scored."""
         with LOCK:
             if self._history:
                 past = self._history.pop()
-                self._start = past.start
-                view = replace(self._view, selected=past.selected)
+                view = self._looking_at(past.view)
                 self._show(past.experiment, view, frames.frame(past.experiment, view))
+                self._start = past.start
 
     def reset(self) -> None:
         """Return to the points and settings as they were loaded."""
@@ -163,8 +181,8 @@ class Controller:
         return saving.state(self._experiment, self._view, self._layout)
 
     def to_code(self) -> str:
-        """Python code that opens a Playground with these points and settings."""
-        return saving.code(self._experiment, self._view)
+        """Python code that opens a Playground that looks like this one."""
+        return saving.code(self.to_state())
 
     def to_svg(self) -> str:
         """A still picture of the present state."""
@@ -190,67 +208,93 @@ class Controller:
             case {"action": "move", "row": row, "to": to}:
                 self._edit(experiment.moved(row, to), replace(view, selected=labels[row]))
             case {"action": "add", "at": at}:
-                experiment = experiment.added(at)
+                spacing = request.get("spacing")  # the page leaves the exact place to us
+                experiment = experiment.added(experiment.free_place(at, spacing) if spacing else at)
                 self._edit(experiment, replace(view, selected=experiment.table.labels[-1]))
             case {"action": "delete"} if view.selected is not None:
                 point = experiment.trace.point(view.selected)
-                nearest = labels[point.pairs.row[0]]
-                self._edit(experiment.deleted(point.row), replace(view, selected=nearest))
+                fewer, nearest = experiment.deleted(point.row), labels[point.pairs.row[0]]
+                notice = _lowered_k(experiment, fewer)
+                self._edit(fewer, replace(view, selected=nearest), notice=notice)
             case {"action": "select", "row": row}:
                 self.update(selected=None if row is None else labels[row])
             case {"action": "set", "settings": settings}:
                 self.update(**settings)
-            case {"action": "load", "scene": scene}:
+            case {"action": "load", "scene": scene} if scene:
                 self.load(scene)
+            case {"action": "load"} if own := self._own:
+                self._edit(own.experiment, self._looking_at(own.view))
+                self._start = own.start
             case {"action": "undo"}:
                 self.undo()
             case {"action": "reset"}:
                 self.reset()
             case {"action": "code"}:
-                self._tell(code=self.to_code())
+                self._renew("code", self.to_code)
             case {"action": "chart"} if view.selected is not None:
-                self._clear("chart")
-                self._tell(chart=frames.k_chart(experiment, view))
+                self._renew("chart", lambda: frames.k_chart(experiment, view))
             case {"action": "map", "box": box, "aspect": aspect}:
-                self._clear("map")
-                self._tell(map=frames.score_map(experiment, box, aspect))
+                self._renew("map", lambda: frames.score_map(experiment, box, aspect))
 
-    def _edit(self, experiment: Experiment, view: View, *, reframe: bool = False) -> None:
+    def _edit(self, experiment: Experiment, view: View, **how: Any) -> None:
         """Show a change that can be undone."""
         frame = frames.frame(experiment, view)  # a bad setting raises here, before any change
         gesture = (self._request or {}).get("gesture")
         goes_on = gesture and self._history and self._history[-1].gesture == gesture
         if experiment is not self._experiment and not goes_on:
-            bare = replace(self._experiment)  # without its trace, which is large
-            self._history.append(Past(bare, self._view.selected, self._start, gesture))
-        self._show(experiment, view, frame, reframe=reframe)
+            self._history.append(self._now(gesture))
+        self._show(experiment, view, frame, **how)
 
-    def _show(self, new: Experiment, view: View, frame: Json, *, reframe: bool = False) -> None:
-        old, before = self._experiment, {name: self.setting(name) for name in SETTINGS}
+    def _show(
+        self, new: Experiment, view: View, frame: Json, reframe: bool = False, notice: str = ""
+    ) -> None:
+        old, old_view, before = self._experiment, self._view, self._settings()
+        has_new_source, has_new_metric = new.source is not old.source, new.metric != old.metric
+        if has_new_source and old.source.scene_name is None:
+            self._own = self._now()
         self._experiment, self._view = new, view
-        stale = set(self.parts["stale"])
-        is_remeasured = (new.table, new.metric, new.scale) != (old.table, old.metric, old.scale)
-        has_new_range = frames.top_k(new) != frames.top_k(old)
-        if is_remeasured or has_new_range or view.selected != before["selected"]:
-            stale.add("chart")
-        if is_remeasured or new.k != old.k:
-            stale.add("map")
-        self._tell(frame=frame, stale=sorted(stale), undos=len(self._history))
-        self._tell(notice=_lowered_k(old, new))
-        if (
-            new.table.labels is not old.table.labels
-            or new.table.columns != old.table.columns
-            or new.metric != old.metric
+        stale = {
+            *self.parts["stale"],
+            "code",
+            *_outdated(old, new, view.selected != old_view.selected),
+        }
+        self._tell(frame=frame, stale=sorted(stale), undos=len(self._history), notice=notice)
+        is_renamed = (
+            new.table.labels is not old.table.labels or new.table.columns != old.table.columns
+        )
+        if is_renamed or has_new_source or has_new_metric or new.p != old.p:
+            self._tell(names=self._names())
+        count = self.parts["framing"]["count"]  # with the same count, the page only widens its view
+        is_turned = new.projection.axes != old.projection.axes
+        if reframe or has_new_source or is_turned or new.scale != old.scale:
+            self._tell(framing={"box": frames.extent(new, view), "count": count + 1})
+        elif (view.step, view.reverse, view.targets()) != (
+            old_view.step,
+            old_view.reverse,
+            old_view.targets(),
         ):
-            self._tell(names=frames.names(new))
-        if reframe or new.source is not old.source or new.scale != old.scale:
-            count = self.parts["framing"]["count"] + 1
-            self._tell(framing={"box": new.extent(view.selected), "count": count})
+            self._tell(framing={"box": frames.extent(new, view), "count": count})
         self._announce(before)
 
-    def _clear(self, part: str) -> None:
-        """It is no longer stale, so the page does not ask again and again if making it fails."""
-        self._tell(**{part: {}}, stale=[name for name in self.parts["stale"] if name != part])
+    def _now(self, gesture: str | None = None) -> Past:
+        bare = replace(self._experiment)  # without its trace, which is large
+        return Past(bare, self._view, self._start, gesture)
+
+    def _looking_at(self, past: View) -> View:
+        """The point and the target belong to the data. The step and the map stay as they are."""
+        return replace(self._view, selected=past.selected, target=past.target)
+
+    def _names(self) -> Json:
+        has_own_data = self._own is not None or self._experiment.source.scene_name is None
+        return frames.names(self._experiment, has_own_data)
+
+    def _settings(self) -> Json:
+        return {name: self.setting(name) for name in SETTINGS}
+
+    def _renew(self, part: str, make: Callable[[], object]) -> None:
+        """It counts as renewed even if making it fails, or the page would ask again and again."""
+        self._tell(**{part: ""}, stale=[name for name in self.parts["stale"] if name != part])
+        self._tell(**{part: make()})
 
     def _tell(self, **parts: Any) -> None:
         self.parts.update(parts)
@@ -267,8 +311,18 @@ class Controller:
         """The widget tells the page and its observers here that the settings have changed."""
 
 
+def _outdated(old: Experiment, new: Experiment, has_new_point: bool) -> Iterator[str]:
+    is_remeasured = any(
+        getattr(old, n) != getattr(new, n) for n in ("table", "metric", "p", "scale")
+    )
+    if is_remeasured or has_new_point or frames.top_k(new) != frames.top_k(old):
+        yield "chart"
+    if is_remeasured or new.k != old.k:
+        yield "map"
+
+
 def _lowered_k(old: Experiment, new: Experiment) -> str:
-    if new.source is old.source and len(new.table) <= old.k:
+    if new.k < old.k:
         return f"k is lowered from {old.k} to {new.k}: no point has more others to compare with."
     return ""
 

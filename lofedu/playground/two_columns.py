@@ -1,11 +1,14 @@
 """The user's data becomes the two columns that a screen can show."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cache
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from lofedu.data.convert import as_table
+from lofedu.data.convert import as_table, reads_as_number
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.table import Table
 from lofedu.datasets import SCENES, Scene
@@ -13,34 +16,32 @@ from lofedu.datasets import SCENES, Scene
 MAX_POINTS = 10_000
 
 
-def two_columns(
-    data: Any, labels: Any = None, columns: Sequence[Any] | None = None
-) -> tuple[Table, Table]:
-    """The data as a table, and its two chosen columns: by default the first two."""
-    if isinstance(data, str):
-        data = scene_named(data)
+def two_columns(data: Any, labels: Any = None, columns: Any = None) -> tuple[Table, str]:
+    """The chosen columns, or the first two of numbers, and a sentence if others are left out."""
     if shape := getattr(data, "shape", ()):
         check_size(shape[0])
-    if columns is not None:
-        columns = _two_names(columns)
-        data = _without_other_columns(data, columns, labels)
-    source = as_table(data, labels)
-    check_size(len(source))
-    if len(source.columns) == 1:
-        values = np.column_stack([source.values, np.zeros(len(source))])
-        return source, Table(values, source.labels, _axis_names(source, [0]))
-    chosen = [0, 1] if columns is None else [source.column_of(name) for name in columns]
-    names = _axis_names(source, chosen)
-    return source, Table(source.values[:, chosen], source.labels, names)
+    if hasattr(data, "columns") and not isinstance(data, Table):
+        table, width = _from_frame(data, labels, columns)
+    else:
+        whole = as_table(data, labels)
+        check_size(len(whole))
+        width = len(whole.columns)
+        chosen = range(min(width, 2)) if columns is None else _positions(columns, whole.columns)
+        table = whole.take(columns=chosen)
+    names = [name if isinstance(name, str) else f"column {name}" for name in table.columns]
+    note = f"These scores use only {' and '.join(names)}." if width > len(names) else ""
+    if list(table.columns) == list(range(width)):
+        names = ["x", "y"]
+    if len(table.columns) == 1:
+        table = replace(table, values=np.column_stack([table.values, np.zeros(len(table))]))
+    return replace(table, columns=(*names, "height")[:2]), note
 
 
-def scene_named(name: str) -> Scene:
-    if name not in SCENES:
-        raise InputError(
-            f"No scene is named {name[:60]!r}. Use one of {', '.join(SCENES)}, "
-            "or give rows of numbers; read a file first, as with pandas.read_csv."
-        )
-    return SCENES[name]()
+def two_names(names: Any, argument: str) -> list[Any]:
+    listed = [names] if isinstance(names, str) or not np.iterable(names) else list(names)
+    if len(listed) != 2 or listed[0] == listed[1]:
+        raise InputError(f"{argument}={names!r:.80} must name two columns: one for each axis.")
+    return listed
 
 
 def check_size(rows: int) -> None:
@@ -51,25 +52,49 @@ def check_size(rows: int) -> None:
         )
 
 
-def _two_names(columns: Any) -> list[Any]:
-    names = [columns] if isinstance(columns, str) or not np.iterable(columns) else list(columns)
-    if len(names) != 2 or names[0] == names[1]:
-        raise InputError(f"columns={columns!r} does not name two columns. Give one for each axis.")
-    return names
+@cache
+def scene_named(name: str) -> Scene:
+    if name not in SCENES:
+        raise InputError(
+            f"No scene is named {name[:60]!r}. Use one of {', '.join(SCENES)}, "
+            "or give rows of numbers; read a file first, as with pandas.read_csv."
+        )
+    return SCENES[name]()
 
 
-def _without_other_columns(data: Any, columns: list[Any], labels: Any) -> Any:
+def _from_frame(frame: Any, labels: Any, columns: Any) -> tuple[Table, int]:
     """A frame's other columns may hold text or gaps, so they go before it is checked."""
-    if isinstance(data, Table) or not hasattr(data, "columns"):
-        return data
-    present = list(data.columns)
-    if missing := [name for name in columns if name not in present]:
-        raise InputError(f"No column is named {missing[0]!r}. Use one of {some_of(present)}.")
-    return data[[*columns, labels] if isinstance(labels, str) and labels in present else columns]
+    names = list(frame.columns)
+    others = [name for name in names if not isinstance(labels, str) or name != labels]
+    if isinstance(labels, str):
+        if labels not in names:
+            raise InputError(f"labels={labels!r} names no column. Use one of {some_of(names)}.")
+        labels = frame[labels].to_list()
+    if columns is None:
+        chosen = ([name for name in others if _has_numbers(frame[name])] or others)[:2]
+    else:
+        chosen = [names[at] for at in _positions(columns, names)]
+    return as_table(frame[chosen], labels), len(others)
 
 
-def _axis_names(source: Table, chosen: list[int]) -> tuple[Any, Any]:
-    names = [source.columns[column] for column in chosen]
-    if source.columns in (range(1), range(2)) and chosen != [1, 0]:
-        return "x", "y"
-    return names[0], names[1] if len(names) == 2 else "height"
+def _has_numbers(column: Any) -> bool:
+    """One number is enough, so that a typing error among numbers is named, not passed over."""
+    cells = column.to_numpy()
+    if cells.dtype.kind != "O":
+        return cells.dtype.kind in "biuf"
+    return any(reads_as_number(cell) and cell == cell for cell in cells[:100])  # NaN is a gap
+
+
+def _positions(columns: Any, names: Sequence[Hashable]) -> list[int]:
+    positions = []
+    for column in two_names(columns, "columns"):
+        if column in names:
+            positions.append(names.index(column))
+        elif isinstance(column, Integral) and -len(names) <= int(column) < len(names):
+            positions.append(int(column) % len(names))
+        else:
+            raise InputError(
+                f"No column is named {column!r}. Use one of {some_of(names)}, "
+                f"or a position from 0 to {len(names) - 1}."
+            )
+    return two_names(positions, "columns")

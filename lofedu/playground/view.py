@@ -1,15 +1,19 @@
 """What a Playground looks at. Changing the View changes no score."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from math import isfinite
 from numbers import Integral
+from typing import Any
 
 from lofedu.data.errors import InputError
 from lofedu.lesson.steps import TOPICS
 
 DEFAULT_HEIGHT = 480
 CONTROLS = (
-    "scene", "k", "metric", "scale", "cutoff", "map", "edit", "code", "steps", "direction", "chart",
+    "scene", "caption", "k", "metric", "scale", "cutoff",
+    "map", "edit", "code", "steps", "direction", "chart",
 )  # fmt: skip
 
 
@@ -19,10 +23,17 @@ class View:
     step: str | None
     reverse: bool  # show RD(neighbor, A), the direction that LRD does not use
     show_map: bool
+    target: Any  # None, (x, y, radius), or such discs by name
 
     def __post_init__(self) -> None:
         if self.step not in (*TOPICS, None):
             raise InputError(f"Unknown step {self.step!r}. Use {', '.join(TOPICS)} or None.")
+        self.targets()
+
+    def targets(self) -> dict[str, tuple[float, ...]]:
+        if isinstance(self.target, Mapping):
+            return {str(name): _checked_disc(disc) for name, disc in self.target.items()}
+        return {} if self.target is None else {"target": _checked_disc(self.target)}
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,14 @@ class Layout:
         if not isinstance(height, Integral) or not 200 <= int(height) <= 2000:
             raise InputError(f"height={height!r} does not fit. Give pixels from 200 to 2000.")
         return cls(_checked_controls(controls), int(height))
+
+
+def _checked_disc(disc: Any) -> tuple[float, ...]:
+    with suppress(TypeError, ValueError, OverflowError):
+        x, y, radius = disc
+        if all(map(isfinite, disc)) and radius > 0:
+            return float(x), float(y), float(radius)
+    raise InputError(f"The target {disc!r:.60} is no disc. Give (x, y, radius), as in (4, 2, 0.5).")
 
 
 def _checked_controls(controls: bool | str | Iterable[str]) -> tuple[str, ...]:

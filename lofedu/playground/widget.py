@@ -1,15 +1,27 @@
 """The Playground in a notebook: a Controller whose messages travel through Jupyter."""
 
+from base64 import b64encode
+from secrets import token_hex
 from typing import Any
 
 import numpy as np
 from anywidget import AnyWidget
+from IPython.display import publish_display_data
 from traitlets import Any as AnyTrait
-from traitlets import Bunch, Dict
+from traitlets import Bunch, Dict, Unicode
 
 from lofedu.playground import assets
-from lofedu.playground.controller import LOCK, SETTINGS, Controller
+from lofedu.playground.controller import LOCK, Controller
 from lofedu.playground.frames import Json
+from lofedu.playground.still import HOW_TO_START
+
+MOST_SAVED_POINTS = 500
+# The style hides JupyterLab's "model not found", which is bare text in the output before this one.
+STILL = (
+    "<style>.jp-OutputArea-child:has(+ * .lofedu-still) .jp-OutputArea-output:not(:has(*))"
+    ' {{ display: none }}</style><img class="lofedu-still {name}" '
+    'alt="A still picture of the Playground" src="data:image/svg+xml;base64,{svg}">'
+)
 
 
 class Setting(AnyTrait):
@@ -30,6 +42,7 @@ class Playground(Controller, AnyWidget):
     points = Setting()
     k = Setting()
     metric = Setting()
+    p = Setting()
     scale = Setting()
     cutoff = Setting()
     contamination = Setting()
@@ -37,10 +50,12 @@ class Playground(Controller, AnyWidget):
     step = Setting()
     reverse = Setting()
     show_map = Setting()
+    target = Setting()
 
     _esm = assets.script()
     _css = assets.style()
     _parts = Dict().tag(sync=True)  # all of them; an answer brings only those that changed
+    _still_class = Unicode().tag(sync=True)
 
     def __repr__(self) -> str:
         return f"Playground({len(self.points):,} points, k={self.k}, selected={self.selected!r})"
@@ -49,8 +64,22 @@ class Playground(Controller, AnyWidget):
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         return data | {"text/plain": repr(self), "image/svg+xml": self.to_svg()}, metadata
 
+    def _ipython_display_(self, **kwargs: Any) -> None:
+        """Two outputs, because Jupyter shows only an error for a widget whose kernel is gone.
+
+        The second is the still picture, which the live widget hides.
+        """
+        live, metadata = self._repr_mimebundle_()
+        picture = live.pop("image/svg+xml")
+        html = STILL.format(name=self._still_class, svg=b64encode(picture.encode()).decode())
+        still = {"text/html": html, "image/svg+xml": picture, "text/plain": HOW_TO_START}
+        state = self.to_state() if len(self.points) <= MOST_SAVED_POINTS else None
+        saved = {"lofedu": {"playground": state}}
+        publish_display_data(live, metadata=metadata)  # type: ignore[no-untyped-call]
+        publish_display_data(still, metadata=saved)  # type: ignore[no-untyped-call]
+
     def _connect(self) -> None:
-        AnyWidget.__init__(self, _parts=self.parts)
+        AnyWidget.__init__(self, _parts=self.parts, _still_class=f"lofedu-{token_hex(4)}")
         self.on_msg(self._receive)
 
     def _receive(self, _widget: object, request: Json, _buffers: object) -> None:
@@ -61,12 +90,13 @@ class Playground(Controller, AnyWidget):
         if self._request is None:
             self._take_news()
             self.send_state("_parts")
-        after = {name: self.setting(name) for name in SETTINGS}
-        for name, new in after.items():
+        for name, new in self._settings().items():
             if _differ(before[name], new):
                 change = Bunch(name=name, old=before[name], new=new, owner=self, type="change")
                 self.notify_change(change)
 
 
 def _differ(old: Any, new: Any) -> bool:
-    return not np.array_equal(old, new) if isinstance(old, np.ndarray) else bool(old != new)
+    if isinstance(old, np.ndarray) or isinstance(new, np.ndarray):
+        return not np.array_equal(old, new)
+    return old is not new and bool(old != new)

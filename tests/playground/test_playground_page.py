@@ -56,6 +56,14 @@ class Page:
         if settle:
             self.settle()
 
+    def is_inked(self, x, y):
+        look = """(canvas, [x, y]) => {
+            const {left, top} = canvas.getBoundingClientRect();
+            const {data} = canvas.getContext("2d").getImageData(x - left - 1, y - top - 1, 3, 3);
+            return data.some(Boolean);
+        }"""
+        return self.plot.locator("canvas").last.evaluate(look, [x, y])
+
     def table(self):
         rows = self.root.locator("[data-neighbor]").all_inner_texts()
         return {label: list(map(float, cells)) for label, *cells in map(str.split, rows)}
@@ -114,7 +122,8 @@ def test_a_finger_drags_too(notebook):
     ]:
         fingers = [{"x": x, "y": y - dy} for dy in up]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-    assert page.checked_trace().point("B").coordinates[1] > 1.5
+    page.checked_trace()
+    assert_allclose(page.place("B"), (x, y - 60), atol=1)
 
 
 def test_shift_snaps_to_the_grid(notebook):
@@ -195,8 +204,8 @@ def test_a_row_and_its_point_light_each_other(notebook):
 
 def test_adding_and_deleting_lowers_k_in_plain_sight(notebook):
     page = Page(notebook, "'four_points', k=3")
-    page.mouse.dblclick(*page.place("C") + (page.place("B") - page.place("A")))
-    assert_allclose(page.checked_trace().point("E").coordinates, (1, 2), atol=0.06)
+    page.mouse.dblclick(*page.place("C") + (page.place("C") - page.place("B")))
+    assert_allclose(page.checked_trace().point("E").coordinates, (2, 1), atol=0.06)
     for _ in range(3):
         page.click("Delete the selected point")
     expect(page.control("k")).to_have_value("1")
@@ -213,7 +222,7 @@ def test_the_keyboard_alone_is_enough_and_leaves_the_notebook_alone(notebook):
     page.control("Next step").focus()
     page.press("Enter", "Tab", "n", "ArrowLeft", "ArrowLeft", "ArrowUp")
     t = page.checked_trace()
-    assert (t.k, t.point("A").coordinates.tolist()) == (1, [-0.1, 0.05])
+    assert (t.k, t.point("A").coordinates.tolist()) == (1, [-0.04, 0.02])
     assert notebook.value("w.step") == "k_distance"
     page.press("a", "a", "Delete", "6")
     assert notebook.value("[len(w.points), w.step]") == [5, "lof"]
@@ -222,12 +231,67 @@ def test_the_keyboard_alone_is_enough_and_leaves_the_notebook_alone(notebook):
     expect(notebook.page.locator(".jp-Cell")).to_have_count(1)
 
 
+def test_keys_act_on_the_playground_wherever_its_focus_is(notebook):
+    page = Page(notebook, "'four_points'")
+    parts = [".lp-chart svg", ".lp-summary", ".lp-legend", "[data-neighbor]", "input", ".lp-tab"]
+    for part in parts:
+        page.root.locator(part).first.click()
+        page.press("a")
+        assert len(notebook.value("w.labels")) == 5, part
+        page.press("z", "d", "d")
+        assert len(notebook.value("w.labels")) == 4, part
+    page.control("Scene").focus()
+    page.press("t", "f", "m")
+    expect(page.control("Scene")).to_have_value("four_points")
+    page.click("Help")
+    page.press("Escape", "a")
+    expect(page.root.locator("dl")).to_have_count(0)
+    assert notebook.value("w.selected") == "E"
+    expect(notebook.page.locator(".jp-Cell")).to_have_count(1)
+    expect(notebook.page.locator(".jp-CodeCell")).to_have_count(1)
+
+
+def test_the_larger_term_of_each_rd_is_marked(notebook):
+    points = "{'A': 0, 'B': 1, 'C': 3, 'D': 3.5, 'E': 4}"
+    page = Page(notebook, f"{points}, 2, selected='A', step='rd'")
+    heads = page.root.locator("th").all_inner_texts()
+    marked = page.root.locator("td:has(mark)").evaluate_all("all => all.map(td => td.cellIndex)")
+    assert [heads[column] for column in marked] == ["k-dist(n)", "dist(A, n)"]
+
+
+def test_routes_and_targets_are_drawn_where_they_lie(notebook):
+    points = "{'A': (0, 0), 'B': (4, 2), 'C': (9, 4)}"
+    page = Page(notebook, f"{points}, 1, metric='manhattan', selected='A', target=(0, 2, 0.5)")
+    (left, low), (right, high) = page.place("A"), page.place("B")
+    assert (left < right, high < low) == (True, True)
+    assert page.is_inked(right, (low + high) / 2)
+    assert not page.is_inked(left + 0.6 * (right - left), low + 0.6 * (high - low))
+    assert page.is_inked(left, high)
+    notebook.execute("w.target = None")
+    page.settle()
+    assert not page.is_inked(left, high)
+
+
+def test_a_caption_shows_only_when_asked_for_and_own_data_stays(notebook):
+    page = Page(notebook, "{'Station 12 on the northern line': (0, 0), 'B': (1, 1)}")
+    page.mouse.move(*page.place("Station 12 on the northern line"))
+    expect(page.plot).to_have_attribute("title", "Station 12 on the northern line")
+    for scene in ("two_densities", "four_points"):
+        page.control("Scene").select_option(scene)
+        page.settle()
+        expect(page.field("caption")).to_have_count(0)
+        page.click("What this scene shows")
+        expect(page.field("caption")).to_have_text(lofedu.datasets.SCENES[scene]().teaches)
+    page.control("Scene").select_option(label="Your data")
+    assert len(page.checked_trace()) == 2
+
+
 def test_zoom_and_pan_keep_one_scale_and_move_no_point(notebook):
     page = Page(notebook, "'four_points'")
     unit = page.place("C")[0] - page.place("B")[0]
     page.click("Zoom in")
     start = page.place("A")
-    page.drag(start + np.array([30, 80]), (50, 20))
+    page.drag(page.place("C") + np.array([30, 80]), (50, 20))
     assert_allclose(page.place("A") - start, (50, 20), atol=0.1)
     assert_allclose(page.place("C") - page.place("A"), (1.4 * unit, -1.4 * unit), atol=0.1)
     assert_allclose(page.checked_trace().data, lofedu.datasets.four_points())
@@ -240,6 +304,9 @@ def test_the_chart_the_map_and_the_code_show(notebook):
     expect(page.root.locator(".lp-map")).to_be_visible()
     page.click("Copy as code")
     expect(page.control("Code")).to_have_value(notebook.value("w.to_code()"))
+    expect(page.field("map-key")).to_be_visible()
+    page.control("k").fill("3")
+    expect(page.control("Code")).to_have_value(re.compile("k=3,.*show_map=True", re.S))
 
 
 def test_hidden_controls_have_no_keys_either(notebook):
@@ -305,11 +372,46 @@ def test_it_follows_the_theme_and_fits_a_narrow_window(notebook):
         page.settle()
         assert page.root.evaluate("root => root.scrollWidth <= root.clientWidth")
         assert page.plot.bounding_box()["width"] > 450
+        formula = page.field("equation").bounding_box()
+        assert formula["y"] + formula["height"] - page.root.bounding_box()["y"] < 600
     finally:
         notebook.page.emulate_media(color_scheme="light")
         notebook.page.set_viewport_size({"width": 1280, "height": 1000})
         expect(page.root).to_have_css("color-scheme", "light")
         expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+
+def test_a_finger_can_hit_every_control(notebook):
+    controls = Page(notebook, "step='rd'").root.locator("button, select, input")
+    sides = controls.evaluate_all("all => all.flatMap(c => [c.offsetWidth, c.offsetHeight])")
+    assert len(sides) > 50
+    assert min(sides) >= 44
+
+
+def test_full_screen_on_a_small_projector_enlarges_the_text(notebook):
+    page = Page(notebook, "step='lrd'")
+    notebook.page.set_viewport_size({"width": 1024, "height": 768})
+    try:
+        page.click("Full screen")
+        expect(page.root).to_have_css("font-size", re.compile(r"^17\b"))
+        for part in (page.plot, page.field("equation"), page.control("Help")):
+            expect(part).to_be_in_viewport(ratio=1)
+        page.click("Full screen")
+        expect(page.root).to_have_css("font-size", "13px")
+    finally:
+        notebook.page.set_viewport_size({"width": 1280, "height": 1000})
+
+
+def test_a_saved_notebook_reopens_with_the_still_picture(notebook):
+    Page(notebook)
+    still = notebook.page.get_by_alt_text("A still picture")
+    expect(still).to_be_attached()
+    expect(still).to_be_hidden()
+    notebook.reopen()
+    expect(notebook.page.get_by_text("model not found")).to_be_attached()
+    expect(notebook.page.get_by_text("model not found")).to_be_hidden()
+    expect(still).to_be_visible()
+    assert still.bounding_box()["width"] == 740
 
 
 def test_a_stopped_kernel_shows_a_notice(notebook):

@@ -1,6 +1,7 @@
 """The Playground as a notebook and the page's requests see it, with no browser."""
 
 import json
+import re
 import subprocess
 import sys
 from base64 import b64decode
@@ -171,19 +172,29 @@ def test_the_map_scores_new_points_from_the_top_left():
 def test_two_columns_of_a_frame_are_used_and_named(frame):
     w = Playground(frame(PEOPLE), labels="name", columns=["cm", "age"])
     assert (w.points[3].tolist(), w.labels, w.k) == ([1, 9], list("abcd"), 3)
-    assert "Only cm and age are used" in w.parts["names"]["caption"]
+    assert w.parts["names"]["columns_note"] == "These scores use only cm and age."
 
 
 def test_one_column_lies_on_a_line():
     assert_array_equal(Playground([1, 2, 4, 9], 2).trace.lof, lofedu.trace([1, 2, 4, 9], 2).lof)
 
 
-def test_the_code_opens_the_same_playground():
-    w = Playground({"it's": (0, 0.1), 7: (1, 1 / 3), "C": (5, 5)}, 1, metric="chebyshev")
-    w.update(contamination=0.3, selected=7)
-    names = {}
-    exec(w.to_code().replace("lofedu.Playground", "again = lofedu.Playground"), names)
-    assert names["again"].parts["frame"] == w.parts["frame"]
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [
+        ({"it's": (0, 0.1), 7: (1, 1 / 3), "C": (5, 5)}, {"contamination": 0.3, "selected": 7}),
+        (pd.DataFrame(PEOPLE)[["cm", "age"]], {"step": "lrd", "reverse": True, "show_map": True}),
+        (cloud(9), {"metric": "minkowski", "p": 3, "selected": np.int64(2), "target": (0, 0, 1)}),
+        ("four_points", {"step": None, "selected": None, "metric": "chebyshev"}),
+        ("stations", {"scale": None}),
+    ],
+)
+def test_the_code_opens_the_same_screen(data, settings):
+    w, names = Playground(data, controls=["k", "code"], height=300), {}
+    w.update(**settings)
+    exec(w.to_code(), names)
+    for part in ("setup", "names", "frame"):
+        assert names["w"].parts[part] == w.parts[part]
 
 
 @pytest.mark.parametrize(
@@ -198,6 +209,13 @@ def test_the_code_opens_the_same_playground():
         ({"columns": "x"}, "two columns"),
         ({"k": 28}, "from 1 to 27"),
         ({"metric": "cosine"}, "cannot draw"),
+        ({"metric": "minkowski"}, "needs a power"),
+        ({"data": pd.DataFrame(PEOPLE), "labels": "nmae"}, "'nmae' names no column.*'town'"),
+        ({"data": pd.DataFrame(PEOPLE), "columns": [2, 4]}, "position from 0 to 3"),
+        ({"data": pd.DataFrame(PEOPLE), "columns": [2, "age"]}, "two columns"),
+        ({"data": pd.DataFrame({"a": [1, 2], "b": [3, "4o"], "c": [5, 6]})}, "column 'b'.*'4o'"),
+        ({"target": (1, 2)}, "no disc"),
+        ({"target": {"here": (1, 2, 0)}}, "no disc"),
         ({"selected": "Z"}, "No row has the label 'Z'"),
         ({"step": "first"}, "Unknown step"),
         ({"controls": ["k", "zoom"]}, "Unknown control 'zoom'"),
@@ -283,8 +301,136 @@ def test_the_state_of_an_untouched_scene_is_short():
         {"points": [[1, 2], [3, 4]], "labels": ["A", "A"]},
         {"points": [[1, 2], [3, 4]], "axes": ["x"]},
         {"cutoff": float("nan")},
+        {"cutoff": 10**400},
+        {"target": {"here": [1, 2, "3"]}},
     ],
 )
 def test_a_bad_state_is_refused(state):
     with pytest.raises(InputError):
         Controller.from_state(state)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("columns", [None, [2, 3], [-2, "cm"]])
+def test_columns_are_found_by_position_and_text_is_passed_over(frame, columns):
+    w = Controller(frame(PEOPLE), columns=columns)
+    assert (w.trace.data[3].tolist(), w.parts["names"]["axes"]) == ([9, 1], ["age", "cm"])
+
+
+def test_the_max_of_rd_marks_its_larger_term():
+    w = Controller({"A": 0, "B": 1, "C": 3, "D": 3.5, "E": 4}, 2, selected="A", step="rd")
+    lines = w.parts["frame"]["step"]["lines"]
+    assert cells(w) == [["B", "2.00", "1.00", "2.00"], ["C", "1.00", "3.00", "3.00"]]
+    assert [line["winners"] for line in lines] == [(1,), (2,)]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [f"Customer account {number} northern region" for number in (1, 11, 111, 21)],
+        [f"sensor {a} of the long line in hall {b} at the plant" for a in "ab" for b in "12"],
+        ["a" * length for length in (15, 16, 30, 31)],
+        [1, "1", "#1", "other"],
+    ],
+)
+def test_long_or_alike_labels_are_told_apart(labels):
+    short = Controller(cloud(4), labels=labels).parts["names"]["short"]
+    assert len(set(short)) == 4
+    assert max(map(len, short)) <= 14
+
+
+def test_only_a_real_lowering_of_k_gives_the_notice():
+    w = Controller("four_points")
+    for undo in (w.reset, w.undo):
+        ask(w, "add", at=[5, 5])
+        w.update(k=4)
+        undo()
+        assert (w.trace.k, w.parts["notice"]) == (2, "")
+    w.update(points=[[0, 0], [1, 1]])
+    assert w.parts["notice"].startswith("k is lowered from 2 to 1")
+
+
+def test_your_own_data_comes_back_as_you_left_it():
+    w = Controller(cloud(9), 3, target=(0, 0, 1))
+    ask(w, "move", row=1, to=[7, 7])
+    for scene in ("moons", "blob"):
+        ask(w, "load", scene=scene)
+        assert (w.parts["names"]["has_own_data"], w.parts["frame"]["targets"]) == (True, [])
+    ask(w, "load", scene="")
+    assert (w.trace.data[1].tolist(), w.trace.k, w.setting("target")) == ([7, 7], 3, (0, 0, 1))
+    w.reset()
+    assert_array_equal(w.trace.data, cloud(9))
+    assert not Controller("moons").parts["names"]["has_own_data"]
+
+
+def test_added_points_find_free_places():
+    w = Controller("four_points")
+    for _ in range(6):
+        ask(w, "add", at=[0, 1], spacing=[0.5, 0.5])
+    assert len(np.unique(w.trace.data, axis=0)) == 10
+
+
+@pytest.mark.parametrize(
+    ("data", "share", "note"),
+    [
+        ("lattice", 0.02, "^4 points .* top 2% .* all of them are flagged"),
+        ([[0, 0], [0, 1], [1, 0], [1, 1]], 0.25, "^4 points .* none is flagged"),
+        ("two_densities", 0.1, "^$"),
+    ],
+)
+def test_a_tie_at_the_top_share_is_explained(data, share, note):
+    assert re.search(note, Controller(data, contamination=share).parts["frame"]["flag_note"])
+
+
+def test_a_minkowski_ball_has_its_own_shape():
+    w = Controller(cloud(9), metric="minkowski", p=3)
+    assert_array_equal(w.trace.lof, lofedu.trace(cloud(9), 5, "minkowski", p=3).lof)
+    assert_allclose((np.abs(w.parts["names"]["ball"]) ** 3).sum(axis=1), 1, atol=1e-3)
+
+
+def test_places_across_the_date_line_lie_together_on_a_map():
+    islands = [[-17, 179], [-16, 179.5], [-18, -179.5], [-15, 178]]
+    w = Controller(islands, 2, metric="haversine", axes=["lat", "lon"], step="k_distance")
+    places = np.frombuffer(b64decode(w.parts["frame"]["points"])).reshape(-1, 2)
+    assert places.tolist() == [[179, -17], [179.5, -16], [180.5, -18], [178, -15]]
+    assert w.parts["names"]["axes"] == ["lon", "lat"]
+    ask(w, "move", row=0, to=[181, -19])
+    assert_array_equal(w.trace.lof, lofedu.trace([[-19, -179], *islands[1:]], 2, "haversine").lof)
+    frame = w.parts["frame"]
+    (ball,) = frame["step"]["balls"]
+    rim = (181, -19) + np.array(ball["shape"]) * ball["radius"] * frame["divisors"]
+    reached = lofedu.trace([[-19, -179], [60, 0]], 1, "haversine").score_new(rim[:, ::-1])
+    assert_allclose(reached.k_distance, ball["radius"], rtol=1e-3)
+
+
+def shapes(w, tag):
+    return list(ElementTree.fromstring(w.to_svg()).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
+
+
+def test_the_still_picture_has_x_to_the_right_and_y_upward():
+    w = Controller({"A": (0, 0), "B": (4, 0), "C": (0, 2), "D": (9, 5)}, 2, target=(4, 2, 1))
+    rings = np.array([[float(c.get("cx")), float(c.get("cy"))] for c in shapes(w, "circle")])
+    at = rings[w.trace.lof.argsort(kind="stable").argsort()]  # drawn from the lowest score up
+    unit = (at[1, 0] - at[0, 0]) / 4
+    assert unit > 35
+    assert_allclose(at - at[0], w.trace.data * (unit, -unit), atol=2)
+    names = {text.text: (float(text.get("x")), float(text.get("y"))) for text in shapes(w, "text")}
+    assert_allclose([names[label] for label in "ABCD"], at, atol=20)
+    (target,) = shapes(w, "ellipse")
+    drawn = [float(target.get(name)) for name in ("cx", "cy", "rx", "ry")]
+    assert_allclose(drawn, [at[1, 0], at[2, 1], unit, unit], atol=1)
+
+
+def test_a_manhattan_distance_turns_a_corner_in_the_still_picture():
+    w = Controller({"A": (0, 0), "B": (3, 1)}, metric="manhattan", selected="A")
+    (x, y), corner, (to_x, to_y) = (
+        map(float, place.split()) for place in shapes(w, "path")[0].get("d")[1:].split("L")
+    )
+    assert list(corner) == [to_x, y]
+    assert (to_x - x) / (y - to_y) == pytest.approx(3, 0.01)
+
+
+def test_the_still_picture_keeps_the_caption_to_itself():
+    w = Controller("two_densities")
+    assert "LOF is local" in w.parts["names"]["caption"]
+    assert "local" not in w.to_svg()

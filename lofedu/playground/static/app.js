@@ -2,21 +2,21 @@
 // The files of this folder are joined into one module, so they share one scope.
 
 // `parts` is Python's first message, and `send` takes a request to it. Give each later message to
-// `receive` of the result.
-export function mount(element, parts, send) {
-  return new App(element, parts, send);
+// `receive` of the result. `waiting` shows while an answer is long overdue.
+export function mount(element, parts, send, waiting = "Waiting for Python…") {
+  return new App(element, parts, send, waiting);
 }
 
 const ECHO_MS = 30;
+const DETAILS_MS = 100;
 const REST_MS = 90;
 const MOST_FOR_LIVE_EXTRAS = 500; // with more points, the chart and map wait for the end of the drag
-const STALLED =
-  "Waiting for Python: the kernel is busy or has stopped. If it has stopped, run this cell again.";
 
 class App {
   viewport = new Viewport();
   hovered = null;
   sheet = null;
+  unfolded = null; // the caption that was asked for; another could give away a class vote
   isDragging = false;
   invites = true; // until the first move
   #elements = {};
@@ -26,16 +26,19 @@ class App {
   #nextFrame;
   #echoTimer;
   #restTimer;
-  #observers;
+  #detailedAt = 0;
+  #detailsAreOld = false;
+  #life = new AbortController();
 
-  constructor(element, parts, send) {
+  constructor(element, parts, send, waiting) {
+    this.waiting = waiting;
     this.parts = { ...parts };
     this.connection = new Connection(send, () => this.#echo());
     patch(element, skeleton(parts.setup));
     this.root = element.firstChild;
     this.plot = new Plot(this.#element("plot"));
     listenToPointer(this);
-    listenToKeyboard(this);
+    listenToKeyboard(this, this.#life.signal);
     this.#observe();
     this.#refresh();
   }
@@ -51,7 +54,7 @@ class App {
   }
 
   close() {
-    this.#observers.forEach((observer) => observer.disconnect());
+    this.#life.abort();
     this.connection.close();
     clearTimeout(this.#restTimer);
     cancelAnimationFrame(this.#nextFrame);
@@ -71,9 +74,13 @@ class App {
     this.ask("move", { row, to, gesture });
   }
 
-  add(pixel = [this.viewport.width / 2, this.viewport.height / 2]) {
-    if (!this.state.shows("edit")) return;
-    this.ask("add", { at: this.viewport.snap(this.viewport.toData(pixel), 3) });
+  // With no pixel given, Python finds a free place near the middle.
+  add(pixel) {
+    const { viewport, state } = this;
+    if (!state.shows("edit")) return;
+    if (pixel) return this.ask("add", { at: viewport.snap(viewport.toData(pixel), 3) });
+    const middle = viewport.toData([viewport.width / 2, viewport.height / 2]);
+    this.ask("add", { at: viewport.snap(middle, 24), spacing: viewport.roundSteps(24) });
   }
 
   select(row) {
@@ -99,7 +106,11 @@ class App {
   }
 
   fit() {
-    this.viewport.fit(boxAround(allRows(this.state).map(this.state.at)));
+    const { targets, at } = this.state;
+    const discs = targets.flatMap(({ center, radius }) =>
+      [-radius, radius].map((reach) => center.map((x) => x + reach)),
+    );
+    this.viewport.fit(boxAround([...allRows(this.state).map(at), ...discs]));
     this.redraw();
   }
 
@@ -110,7 +121,6 @@ class App {
 
   toggleSheet(name) {
     this.sheet = this.sheet === name ? null : name;
-    if (this.sheet === "code") this.ask("code");
     if (!this.sheet) this.plot.element.focus({ preventScroll: true });
     this.redraw();
   }
@@ -145,9 +155,10 @@ class App {
     const theme = new MutationObserver(() => this.#followTheme());
     theme.observe(document.documentElement, { attributes: true });
     theme.observe(document.body, { attributes: true });
+    const { signal } = this.#life;
     const scheme = matchMedia("(prefers-color-scheme: dark)");
-    scheme.onchange = () => this.#followTheme();
-    this.#observers = [size, theme, { disconnect: () => (scheme.onchange = null) }];
+    scheme.addEventListener("change", () => this.#followTheme(), { signal });
+    signal.onabort = () => [size, theme].forEach((observer) => observer.disconnect());
   }
 
   #resize() {
@@ -156,7 +167,7 @@ class App {
     this.viewport.resize(
       clientWidth,
       clientHeight,
-      Math.min(48 * this.plot.pen.unit, clientHeight / 9),
+      Math.min(36 * this.plot.pen.unit, clientHeight / 10),
     );
   }
 
@@ -174,28 +185,30 @@ class App {
     if (!this.viewport.width) return;
     this.#frame();
     this.plot.draw(this);
-    this.plot.element.style.cursor = this.isDragging
-      ? "grabbing"
-      : this.hovered === null
-        ? ""
-        : "grab";
     patch(this.#element("summary"), scoreCard(this));
-    patch(this.#element("step"), stepCard(this));
-    patch(this.#element("chart"), kChart(this));
-    patch(this.#element("legend"), legend(this.state));
+    patch(this.#element("formula"), formulaCard(this));
+    // Laying out the table costs more than all the rest, and nobody reads it 60 times a second.
+    this.#detailsAreOld = this.isDragging && performance.now() - this.#detailedAt < DETAILS_MS;
+    if (!this.#detailsAreOld) this.#drawDetails();
     if (!this.isDragging) this.#drawControls();
-    patch(this.#element("notice"), this.connection.isStalled ? STALLED : this.parts.notice);
+    patch(this.#element("notice"), this.connection.isStalled ? this.waiting : this.parts.notice);
     const isBusy = String(Boolean(this.isDragging || !this.connection.isIdle || this.#extra()));
     if (this.root.ariaBusy !== isBusy) this.root.ariaBusy = isBusy;
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(() => this.#atRest(), REST_MS);
   }
 
+  #drawDetails() {
+    this.#detailedAt = performance.now();
+    patch(this.#element("details"), stepDetails(this));
+    patch(this.#element("chart"), kChart(this));
+    patch(this.#element("legend"), legend(this.state));
+  }
+
   #drawControls() {
     patch(this.#element("settings"), settingsBar(this));
-    patch(this.#element("lesson"), this.state.caption);
+    patch(this.#element("about"), about(this));
     patch(this.#element("steps"), stepBar(this));
-    patch(this.#element("zoom"), zoomBar(this));
     patch(this.#element("tools"), toolBar(this));
     patch(this.#element("sheet"), sheet(this));
   }
@@ -206,12 +219,14 @@ class App {
     const isRescaled = !this.isDragging && this.viewport.rescale(divisors);
     if (isRescaled && selected !== null) this.viewport.reveal(at(selected));
     const { box, count } = this.parts.framing;
-    if (count !== this.#framing) this.viewport.fit(box);
-    this.#framing = count;
+    if (count !== this.#framing?.count) this.viewport.fit(box);
+    else if (String(box) !== String(this.#framing.box)) this.viewport.widen(box);
+    this.#framing = { box, count };
   }
 
   // The chart and the map cost more than a move, so they wait until the pointer rests.
   #atRest() {
+    if (this.#detailsAreOld) this.#drawDetails();
     if (this.isDragging && this.state.count > MOST_FOR_LIVE_EXTRAS) return;
     const extra = this.connection.isIdle && this.#extra();
     if (!extra) return;
@@ -222,6 +237,7 @@ class App {
   #extra() {
     const { shows, point, stale, settings } = this.state;
     const { box, width, height } = this.viewport;
+    if (this.sheet === "code" && stale.includes("code")) return ["code"];
     if (settings.show_map && (stale.includes("map") || String(box) !== this.#mappedBox)) {
       return ["map", { box, aspect: width / height }];
     }
@@ -232,15 +248,15 @@ class App {
 function skeleton({ height }) {
   const part = (name, attributes, ...children) =>
     h("div", { class: `lp-${name}`, ...attributes }, children);
-  const about = "Plot of the points. Arrow keys move the selected one; N and P select another.";
+  const label = "Plot of the points. Arrow keys move the selected one; N and P select another.";
   return h(
     "div",
     {
       class: "lofedu-playground mathjax_ignore",
+      tabindex: -1, // a click anywhere keeps the focus, and so the keys, in here
       style: `--height: ${height}px`,
     },
     part("settings"),
-    part("lesson"),
     part("steps", { role: "group", "aria-label": "Steps" }),
     part(
       "body",
@@ -248,13 +264,19 @@ function skeleton({ height }) {
       part(
         "stage",
         {},
-        part("plot", { tabindex: 0, role: "application", "aria-label": about }),
-        part("zoom"),
+        part("plot", { tabindex: 0, role: "application", "aria-label": label }),
+        part("sheet"),
         part("notice", { role: "alert" }),
       ),
-      part("panel", {}, part("summary", { "aria-live": "polite" }), part("step"), part("chart")),
-      part("footer", {}, part("legend"), part("tools")),
-      part("sheet"),
+      part(
+        "panel",
+        {},
+        part("summary", { "aria-live": "polite" }),
+        part("formula"),
+        part("details", { tabindex: -1 }),
+        part("chart"),
+      ),
+      part("footer", {}, part("legend"), part("tools"), part("about")),
     ),
   );
 }

@@ -1,21 +1,25 @@
 // The settings above the plot, the tools and legend below it, and the sheets that cover it.
 
-const METRIC_NAMES = { euclidean: "Euclidean", manhattan: "Manhattan", chebyshev: "Chebyshev" };
 const SCALE_NAMES = { "": "None", standard: "Standard", robust: "Robust" };
 
 function settingsBar(app) {
-  const { shows, settings, top_k } = app.state;
+  const { shows, settings, top_k, metrics, can_scale } = app.state;
   const { k, metric, scale } = settings;
   app.topK = Math.min(Math.max(app.topK ?? 0, top_k), app.state.count - 1); // steady while sliding
   return [
     shows("scene") && field("Scene", sceneMenu(app)),
-    shows("k") && field(["Neighbors: k = ", h("b", {}, k)], slider(app, "k", k, [1, app.topK, 1])),
+    shows("k") &&
+      field(
+        h("b", { title: "The number of neighbors" }, `k = ${k}`),
+        slider(app, "k", k, [1, app.topK, 1]),
+      ),
     shows("metric") &&
       field(
         "Distance",
-        menu("Distance", METRIC_NAMES, metric, (metric) => app.set({ metric })),
+        menu("Distance", metrics, metric, (metric) => app.set({ metric })),
       ),
     shows("scale") &&
+      can_scale &&
       field(
         "Scaling",
         menu("Scaling", SCALE_NAMES, scale ?? "", (scale) => app.set({ scale: scale || null })),
@@ -43,11 +47,28 @@ function menu(label, options, value, choose) {
 }
 
 function sceneMenu(app) {
-  const { setup, title } = app.state;
-  const wished = app.connection.pending.findLast((request) => request.scene)?.scene;
-  const current = Object.keys(setup.scenes).find((key) => setup.scenes[key] === title) ?? "";
-  const options = current ? setup.scenes : { "": "Your data", ...setup.scenes };
-  return menu("Scene", options, wished ?? current, (scene) => scene && app.ask("load", { scene }));
+  const { setup, scene, has_own_data } = app.state;
+  const wished = app.connection.pending.findLast(({ action }) => action === "load")?.scene;
+  const options = { ...(has_own_data && { "": "Your data" }), ...setup.scenes };
+  return menu("Scene", options, wished ?? scene ?? "", (scene) => app.ask("load", { scene }));
+}
+
+// What the scene teaches, on request, and which columns the scores come from.
+function about(app) {
+  const { shows, caption, columns_note } = app.state;
+  const toggle = () => {
+    app.unfolded = isUnfolded ? null : caption;
+    app.redraw();
+  };
+  const isUnfolded = app.unfolded === caption;
+  return [
+    shows("caption") &&
+      caption && [
+        button("What this scene shows", toggle, { "aria-expanded": String(isUnfolded) }),
+        isUnfolded && h("span", { "data-field": "caption" }, caption),
+      ],
+    columns_note && h("span", { class: "lp-muted" }, columns_note),
+  ];
 }
 
 function slider(app, name, value, [min, max, step]) {
@@ -98,6 +119,7 @@ function toolBar(app) {
         iconButton("undo", "Undo", () => app.ask("undo"), !undos),
         iconButton("reset", "Reset", () => app.ask("reset")),
       ),
+    h("span", {}, zoomButtons(app)),
     h(
       "span",
       {},
@@ -109,7 +131,7 @@ function toolBar(app) {
   ];
 }
 
-function zoomBar(app) {
+function zoomButtons(app) {
   return [
     iconButton("minus", "Zoom out", () => app.zoom(1 / 1.4)),
     iconButton("add", "Zoom in", () => app.zoom(1.4)),
@@ -123,7 +145,7 @@ function zoomBar(app) {
   ];
 }
 
-function legend({ setup, flagged, settings, ring_size }) {
+function legend({ setup, flagged, settings, ring_size, flag_note }) {
   const key = (radius, color, ...shapes) => {
     const [width, viewBox] = [
       `${(2 * radius + 4) / 13}em`,
@@ -135,12 +157,28 @@ function legend({ setup, flagged, settings, ring_size }) {
     const r = setup.rings[level] * ring_size;
     return h("span", {}, key(r, setup.colors[level], h("circle", { r })), score);
   });
-  const diamond = key(6, setup.colors[setup.legend.at(-1)[1]], h("path", { d: DIAMOND }));
+  const diamond = key(7, "var(--flag)", h("path", { d: DIAMOND }));
   const flags = [
     h("span", { "data-field": "flagged" }, flagged),
     `flagged (> ${+settings.cutoff.toFixed(2)})`,
   ];
-  return [h("b", {}, "LOF"), rings, h("span", {}, diamond, flags)];
+  return [
+    h("b", {}, "LOF"),
+    rings,
+    h("span", {}, diamond, flags),
+    settings.show_map && mapKey(setup),
+    flag_note && h("p", { "data-field": "tie" }, flag_note),
+  ];
+}
+
+function mapKey({ colors, legend }) {
+  const [first, last] = [legend[0][1] - 16, legend.at(-1)[1] + 12];
+  const tick = ([score, level]) =>
+    h("i", { style: `left: ${(100 * (level - first)) / (last - first)}%` }, score);
+  const ramp = colors.slice(first, last + 1).map((color) => `${color}4d`); // as pale as the map
+  const style = `background: linear-gradient(to right, ${ramp})`;
+  const bar = h("span", { class: "lp-ramp", style }, legend.map(tick));
+  return h("span", { "data-field": "map-key" }, "Map: LOF of a new point", bar);
 }
 
 function sheet(app) {

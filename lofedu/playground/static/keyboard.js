@@ -3,36 +3,44 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 const HELP = [
-  ["Drag, or arrow keys", "move a point; with Shift, snap to the grid or stride"],
-  ["N, P, Esc", "select the next point, the previous one, or none"],
+  ["Drag, or arrow keys", "move a point; with Shift, snap to the grid or take larger steps"],
+  ["N, P", "select the next point, or the previous one"],
+  ["Esc", "close this help, or select no point"],
   ["1 to 6", "go to a step", "steps"],
   ["Double-click, or A", "add a point", "edit"],
   ["Delete", "delete the selected point", "edit"],
   ["Z", "undo", "edit"],
-  ["Drag the background", "pan; so do the arrow keys while no point is selected"],
+  ["Drag the background", "move the view; so do the arrow keys while no point is selected"],
   ["Ctrl+scroll, +, −", "zoom"],
   ["F, 0", "zoom to the selected point, or show all points"],
 ];
 
-function listenToKeyboard(app) {
-  // To a notebook, plain keys are commands: 1 would turn this cell into a heading.
-  app.root.onkeydown = (event) => {
-    const runsCell = event.key === "Enter" && event.shiftKey;
-    if (!event.ctrlKey && !event.metaKey && !runsCell) event.stopPropagation();
-  };
+// To a notebook, plain keys are commands: A would insert a cell. So while the focus is anywhere
+// in the Playground, keys are caught at the window, before the notebook hears them.
+function listenToKeyboard(app, signal) {
   let gesture; // a key that is held down is one step of undo
-  app.plot.element.onkeydown = (event) => {
+  const onKey = (event) => {
+    const path = event.composedPath();
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
+    if (!path.includes(app.root) || belongsToPage(event, key)) return;
+    event.stopPropagation();
+    if ((event.ctrlKey || event.metaKey) && key !== "z") return;
+    if (ARROWS[key] && path[0].matches("input, select, textarea")) return;
     if (!event.repeat) gesture = app.connection.newId();
     const action = ARROWS[key]
       ? () => nudge(app, ARROWS[key], event.shiftKey, gesture)
       : keyActions(app)[key];
-    if (!action) return;
-    event.preventDefault();
-    event.stopPropagation();
-    action();
+    const wouldSearchMenu = path[0].matches("select") && /^\S$/.test(key);
+    if (action || wouldSearchMenu) event.preventDefault();
+    action?.();
   };
+  window.addEventListener("keydown", onKey, { capture: true, signal });
+}
+
+// Such as Shift+Enter, which runs the cell, and Ctrl+S, which saves.
+function belongsToPage({ ctrlKey, metaKey, altKey, shiftKey }, key) {
+  if (ctrlKey || metaKey) return !["a", "c", "z"].includes(key);
+  return altKey || (shiftKey && key === "Enter");
 }
 
 function keyActions(app) {
@@ -42,11 +50,15 @@ function keyActions(app) {
     Backspace: () => app.ask("delete"),
     z: () => app.ask("undo"),
   };
-  const steps = Object.keys(app.state.setup.steps).map((step, at) => [at + 1, () => app.set({ step })]);
+  const steps = Object.keys(app.state.setup.steps).map((step, at) => [
+    at + 1,
+    () => app.set({ step }),
+  ]);
   return {
     n: () => app.selectNext(1),
     p: () => app.selectNext(-1),
-    Escape: () => app.select(null),
+    Escape: () => (app.sheet ? app.toggleSheet(app.sheet) : app.select(null)),
+    "?": () => app.toggleSheet("help"),
     "+": () => app.zoom(1.4),
     "=": () => app.zoom(1.4),
     "-": () => app.zoom(1 / 1.4),

@@ -1,7 +1,6 @@
 // Names and numbers on the plot. The important ones go first; one that finds no room is left out.
 
 const ALL_NAMED_UP_TO = 16;
-const MOST_FLAGS_NAMED = 8;
 const MOST_VALUES = 12;
 const CROWD = 150; // with more points than this, labels no longer keep clear of every dot
 
@@ -21,13 +20,14 @@ function drawLabels(picture) {
   const isFew = neighbors.length <= MOST_VALUES;
 
   main.forEach(name);
+  state.targets.forEach((target) => labelTarget(picture, room, target));
   if (picture.invites && main.length) {
     room.beside(pixels[main[0]], [22, 32], "drag me", { color: pen.inks.accent, weight: "italic" });
   }
   balls.filter((ball) => ball.text).forEach((ball) => labelBall(picture, room, ball));
   segments.filter(isKey).forEach((segment) => labelSegment(picture, room, segment, true));
   if (isFew && picture.lit === null) neighbors.forEach(name);
-  highestFlags(state).forEach(name);
+  [...state.scores.keys()].forEach(name);
   piles.forEach((rows) => (rows.length > 1 || state.count <= ALL_NAMED_UP_TO) && name(rows[0]));
   if (isFew && picture.lit === null) {
     segments.filter((s) => !isKey(s)).forEach((segment) => labelSegment(picture, room, segment));
@@ -46,9 +46,9 @@ function namer({ pen, state, pixels, lit }, room, main, piles) {
     named.add(place);
     const matters = main.includes(row);
     const copies = piles.get(place)?.length > 1 ? ` (×${piles.get(place).length})` : "";
-    const isScored = row !== lit && (matters || state.flags[row] || !state.step);
-    const text = state.short[row] + copies + (isScored ? `: ${state.lof[row].toFixed(2)}` : "");
-    const ring = Math.max(state.setup.rings[state.levels[row]] * state.ring_size, matters ? 10 : 6);
+    const score = state.scores.get(row) ?? (matters && state.lof[row].toFixed(3));
+    const text = state.short[row] + copies + (score && row !== lit ? `: ${score}` : "");
+    const ring = Math.max(state.setup.rings[state.levels[row]] * state.ring_size, matters ? 12 : 6);
     const look = matters ? { weight: "bold", size: 13, matters } : {};
     room.beside(pixels[row], matters ? [ring, ring + 12] : [ring], text, {
       color: pen.inks.ink,
@@ -58,14 +58,9 @@ function namer({ pen, state, pixels, lit }, room, main, piles) {
   };
 }
 
-function highestFlags(state) {
-  const flagged = allRows(state).filter((row) => state.flags[row]);
-  return flagged.sort((a, b) => state.lof[b] - state.lof[a]).slice(0, MOST_FLAGS_NAMED);
-}
-
 function labelSegment(picture, room, segment, matters = false) {
   const shares = [0.5, 0.62, 0.38, 0.74];
-  const places = shares.map((share) => along(picture, segment, share * segment.stretch));
+  const places = shares.map((share) => onRoute(picture, segment, share * segment.stretch));
   const look = { color: picture.accent, weight: "bold", size: 11 };
   if (!room.on(places, segment.text, look) && matters) {
     room.beside(places[0], [4, 14], segment.text, { ...look, matters });
@@ -73,15 +68,19 @@ function labelSegment(picture, room, segment, matters = false) {
 }
 
 function labelBall(picture, room, ball) {
-  const [x, y] = picture.pixels[ball.row];
-  const reach = ballRadii(picture, ball)[1] + 10 * picture.pen.unit;
-  const look = { color: picture.accent, weight: "bold", matters: true };
-  room.on(
-    [
-      [x, y - reach],
-      [x, y + reach],
-    ],
-    ball.text,
-    look,
-  );
+  const look = { color: picture.accent, weight: "bold" };
+  labelRim(picture, room, picture.pixels[ball.row], ballRadii(picture, ball)[1], ball.text, look);
+}
+
+function labelTarget(picture, room, { name, center, radius }) {
+  const { viewport, pen } = picture;
+  const look = { color: pen.inks.muted, weight: "italic" };
+  labelRim(picture, room, viewport.toPixels(center), radius * viewport.stretch[1], name, look);
+}
+
+// Above a round shape, or else below it, or else in it.
+function labelRim({ pen }, room, [x, y], radius, text, look) {
+  const reach = radius + 10 * pen.unit;
+  const places = [-reach, reach, -radius / 2].map((dy) => [x, y + dy]);
+  room.on(places, text, { ...look, matters: true });
 }

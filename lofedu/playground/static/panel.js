@@ -21,15 +21,20 @@ function stepBar(app) {
 }
 
 function scoreCard(app) {
-  const { point, short, flags, levels, setup } = app.state;
+  const { point, short, labels, flags, levels, setup } = app.state;
   if (!point)
     return h("p", { class: "lp-muted" }, "Select a point to see how its score comes about.");
+  const [name, label] = [short[point.row], labels[point.row]];
   return [
     h(
       "div",
-      { class: "lp-score", style: `--score: ${setup.colors[levels[point.row]]}` },
-      h("span", {}, "LOF(", h("span", { "data-field": "label" }, short[point.row]), ") ="),
-      h("b", { "data-field": "lof" }, point.lof),
+      { class: "lp-score" },
+      h("span", {}, "LOF(", h("span", { "data-field": "label", title: label }, name), ") ="),
+      h(
+        "b",
+        { "data-field": "lof", style: `--score: ${setup.colors[levels[point.row]]}` },
+        point.lof,
+      ),
       flags[point.row]
         ? h("span", { class: "lp-flag", title: "Above the cutoff" }, "flagged")
         : null,
@@ -37,40 +42,46 @@ function scoreCard(app) {
     h(
       "p",
       { class: "lp-muted" },
+      !name.endsWith(label) && `${label} at `,
       h("span", { "data-field": "position" }, point.position),
       ` is ${point.meaning}.`,
     ),
   ];
 }
 
-function stepCard(app) {
+function formulaCard(app) {
   const { step } = app.state;
   if (!step) return null;
-  const { unlisted } = step;
   const [left, ...rights] = step.equation;
   const sides = rights.map((right, at) => [
     h("span", {}, !at && left),
     h("span", {}, "="),
     h("span", {}, right),
   ]);
+  const kind = left.length > 11 ? "lp-equation lp-long" : "lp-equation";
+  return h(
+    "div",
+    { class: step.is_wrong && "lp-wrong" },
+    h("div", { class: "lp-title", role: "heading", "aria-level": 4 }, step.title),
+    h("div", { class: kind, "data-field": "equation" }, sides),
+    directionSwitch(app),
+  );
+}
+
+function stepDetails(app) {
+  const { step } = app.state;
+  if (!step) return null;
+  const { sentence, notes, unlisted } = step;
   const look = { class: step.is_wrong && "lp-wrong" };
+  const more = unlisted > 0 && `and ${unlisted.toLocaleString("en")} more neighbors`;
   return [
     h(
       "div",
       look,
-      h("div", { class: "lp-title", role: "heading", "aria-level": 4 }, step.title),
-      h("p", {}, step.sentence),
-      directionSwitch(app),
-      h("div", { class: "lp-equation", "data-field": "equation" }, sides),
-      step.notes.map((note) => h("p", { class: "lp-note" }, note)),
+      h("p", {}, sentence),
+      notes.map((note) => h("p", { class: "lp-note" }, note)),
     ),
-    h(
-      "div",
-      look,
-      neighborTable(app, step),
-      unlisted > 0 &&
-        h("p", { class: "lp-muted" }, `and ${unlisted.toLocaleString("en")} more neighbors`),
-    ),
+    h("div", look, neighborTable(app, step), more && h("p", { class: "lp-muted" }, more)),
   ];
 }
 
@@ -105,6 +116,7 @@ function neighborTable(app, { header, lines, mean }) {
       "tr",
       {
         "data-neighbor": app.state.labels[row],
+        title: app.state.labels[row],
         class: row === app.hovered && "lp-lit",
         tabindex: 0,
         onfocus: () => app.hover(row),
@@ -116,7 +128,7 @@ function neighborTable(app, { header, lines, mean }) {
       bar(value),
     );
   const heads = [
-    ...header.map((text) => h("th", {}, text)),
+    ...header.map((text) => h("th", { class: text.length > 12 && "lp-long" }, text)),
     h("th", { class: "lp-bar" }, mean && "┆ mean"),
   ];
   return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, lines.map(row)));

@@ -1,6 +1,6 @@
 // Drawing on a canvas, in the pixels and colors of the page.
 
-const INKS = ["paper", "ink", "muted", "accent", "overrun", "wrong"];
+const INKS = ["paper", "ink", "muted", "accent", "overrun", "wrong", "flag"];
 
 class Pen {
   unit = 1;

@@ -31,10 +31,14 @@ class Plot {
     if (gridded !== this.#gridded) patch(gridLayer, grid(picture));
     this.#gridded = gridded;
     pen.clear(viewport.width, viewport.height, window.devicePixelRatio);
+    drawTargets(picture);
     drawShapes(picture);
     drawRings(picture);
     drawLabels(picture);
     if (!isDragging) patch(handleLayer, handles(picture));
+    this.element.style.cursor = isDragging ? "grabbing" : hovered === null ? "" : "grab";
+    const fullName = (!isDragging && state.labels[hovered]) || "";
+    if (this.element.title !== fullName) this.element.title = fullName;
   }
 
   // The nearest point within reach of the pointer. Of equally near ones, `preferred`.

@@ -6,10 +6,11 @@ function listenToPointer(app) {
   const { element } = app.plot;
   const fingers = new Map(); // where each pressed pointer is
   let drag = null;
+  let bounds; // measuring forces a layout, so a drag measures once
 
   const place = ({ clientX, clientY }) => {
-    const { left, top } = element.getBoundingClientRect();
-    return [clientX - left, clientY - top];
+    if (!fingers.size) bounds = element.getBoundingClientRect();
+    return [clientX - bounds.left, clientY - bounds.top];
   };
   const rowAt = (event) =>
     app.plot.rowAt(place(event), event.pointerType === "touch" ? 24 : 13, app.state.selected);
@@ -50,9 +51,9 @@ function listenToPointer(app) {
     app.zoom(Math.exp(-Math.max(-30, Math.min(event.deltaY, 30)) / 120), place(event));
   };
   // Or the notebook would take the focus, and a drag with Shift would select cells.
+  app.root.onmousedown = (event) => event.stopPropagation();
   element.onmousedown = (event) => {
     event.preventDefault();
-    event.stopPropagation();
     element.focus({ preventScroll: true, focusVisible: false });
   };
 }

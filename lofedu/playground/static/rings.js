@@ -1,17 +1,18 @@
 // The points: a ring for the score, and a dot, or a diamond if the point is flagged.
 
-const DIAMOND = "M6 0L0 6-6 0 0-6Z";
+const DIAMOND = "M7 0L0 7-7 0 0-7Z";
 const sprites = new Map(); // stamping a picture is many times faster than drawing a ring
 
 // Flagged points and those of the step come last, so that they lie on top.
 function drawRings({ pen, state, viewport, pixels, hovered }) {
-  const { setup, levels, flags, selected } = state;
-  const size = state.ring_size * pen.unit * pen.density;
-  if (!sprites.has(size)) sprites.set(size, []);
+  const { levels, flags, selected } = state;
+  const look = String([state.ring_size, pen.unit, pen.density, pen.inks.ink]);
+  if (!sprites.has(look)) sprites.set(look, []);
+  const drawn = sprites.get(look);
   const stamp = (row, opacity) => {
     if (!viewport.contains(pixels[row], 60)) return;
     const [level, flag] = [levels[row], flags[row]];
-    const sprite = (sprites.get(size)[2 * level + flag] ??= ringSprite(setup, level, flag, size));
+    const sprite = (drawn[2 * level + flag] ??= ringSprite(pen, state, level, flag));
     pen.stamp(sprite, pixels[row], opacity);
   };
   const involved = new Set(state.step?.lines.map((line) => line.row));
@@ -19,19 +20,25 @@ function drawRings({ pen, state, viewport, pixels, hovered }) {
   pixels.forEach((_, row) => isOnTop(row) || stamp(row, involved.size ? 0.75 : 1));
   pixels.forEach((_, row) => isOnTop(row) && stamp(row, 1));
   for (const row of [hovered, selected].filter((row) => pixels[row])) {
-    const halo = circlePath(pixels[row], 7.5 * pen.unit);
+    const halo = circlePath(pixels[row], (flags[row] ? 10 : 7.5) * pen.unit);
     pen.stroke(halo, row === selected ? pen.inks.ink : pen.inks.accent, { width: 1.8 });
   }
 }
 
-function ringSprite({ colors, rings }, level, isFlagged, size) {
+// A flag looks the same at any score, and shrinks less than the rings do.
+function ringSprite({ unit, density, inks }, { setup, ring_size }, level, isFlagged) {
   const pen = new Pen(document.createElement("canvas"));
-  const [color, ring] = [colors[level], circlePath([0, 0], rings[level])];
-  const half = Math.ceil((Math.max(rings[level], 6) + 2) * size);
+  const [color, radius] = [setup.colors[level], setup.rings[level]];
+  const half = Math.ceil(Math.max((radius + 2) * ring_size, isFlagged ? 8 : 0) * unit * density);
+  const scaleBy = (size) => pen.context.setTransform(size, 0, 0, size, half, half);
   pen.clear(2 * half, 2 * half);
-  pen.context.setTransform(size, 0, 0, size, half, half);
-  pen.fill(ring, color, 0.13);
-  pen.stroke(ring, color, { width: isFlagged ? 2.2 : 1.2 });
-  pen.fill(isFlagged ? new Path2D(DIAMOND) : circlePath([0, 0], 3.2), color);
+  scaleBy(ring_size * unit * density);
+  pen.fill(circlePath([0, 0], radius), color, 0.13);
+  pen.stroke(circlePath([0, 0], radius), color, { width: isFlagged ? 2.2 : 1.2 });
+  if (isFlagged) {
+    scaleBy(Math.max(ring_size, 0.7) * unit * density);
+    pen.fill(new Path2D(DIAMOND), inks.flag);
+    pen.stroke(new Path2D(DIAMOND), inks.ink, { width: 1 });
+  } else pen.fill(circlePath([0, 0], 3.2), color);
   return pen.canvas;
 }

@@ -15,9 +15,11 @@ class Room {
   #dots;
   #labels = [];
 
-  constructor({ pen, viewport }, dots) {
+  constructor({ pen, viewport, state, pixels }, dots) {
     Object.assign(this, { pen, viewport });
     this.#dots = dots.map((dot) => [...dot, 8 * pen.unit, 8 * pen.unit]);
+    if (pixels[state.selected])
+      this.#dots.push([...pixels[state.selected], 18 * pen.unit, 18 * pen.unit]);
   }
 
   // Beside a place, at the first of the `gaps` that works, and if possible away from `shun`.

@@ -2,6 +2,16 @@
 
 const FADED = 0.2;
 
+function drawTargets({ pen, state, viewport }) {
+  for (const { center, radius } of state.targets) {
+    const disc = new Path2D();
+    const radii = viewport.stretch.map((stretch) => radius * stretch);
+    disc.ellipse(...viewport.toPixels(center), ...radii, 0, 0, 2 * Math.PI);
+    pen.fill(disc, pen.inks.ink, 0.07);
+    pen.stroke(disc, pen.inks.muted, { dashes: [4, 4] });
+  }
+}
+
 function drawShapes(picture) {
   picture.state.step?.balls.forEach((ball) => drawBall(picture, ball));
   picture.state.step?.segments.forEach((segment) => drawSegment(picture, segment));
@@ -17,6 +27,17 @@ function along({ state, pixels }, { row, from_neighbor }, share) {
   return pixels[start].map((from, axis) => from + share * (pixels[end][axis] - from));
 }
 
+// The same, but on the metric's route, which may turn a corner.
+function onRoute(picture, segment, share) {
+  const [from, to] = share <= 1 ? [0, 1] : [1, segment.stretch];
+  const corners = route(picture, along(picture, segment, from), along(picture, segment, to));
+  const legs = corners.slice(1).map((corner, leg) => gapBetween(corners[leg], corner));
+  let left = ((share - from) / (to - from)) * legs.reduce((a, b) => a + b);
+  let leg = 0;
+  while (leg < legs.length - 1 && left > legs[leg]) left -= legs[leg++];
+  return corners[leg].map((x, axis) => x + (left / legs[leg]) * (corners[leg + 1][axis] - x));
+}
+
 // With one neighbor lit, the shapes of the others fade.
 function emphasis({ lit }, ...rows) {
   return { isLit: rows.includes(lit), opacity: lit === null || rows.includes(lit) ? 1 : FADED };
@@ -27,7 +48,7 @@ function drawBall(picture, ball) {
   const [across, down] = ballRadii(picture, ball);
   const path = new Path2D();
   const placing = new DOMMatrix([across, 0, 0, down, ...pixels[ball.row]]);
-  path.addPath(new Path2D(`M${state.ball.join("L")}Z`), placing);
+  path.addPath(outlinePath(ball.shape ?? state.ball), placing);
   if (ball.kind === "theirs") {
     const { isLit, opacity } = emphasis(picture, ball.row);
     if (isLit) pen.fill(path, pen.inks.overrun, 0.12);
@@ -38,9 +59,19 @@ function drawBall(picture, ball) {
   }
 }
 
-function routePath({ state }, [x, y], [toX, toY]) {
-  const corners = state.route.map(([a, b]) => [x + a * (toX - x), y + b * (toY - y)]);
-  return new Path2D(`M${corners.join("L")}`);
+const outlines = new WeakMap();
+
+function outlinePath(corners) {
+  if (!outlines.has(corners)) outlines.set(corners, new Path2D(`M${corners.join("L")}Z`));
+  return outlines.get(corners);
+}
+
+function route({ state }, [x, y], [toX, toY]) {
+  return state.route.map(([a, b]) => [x + a * (toX - x), y + b * (toY - y)]);
+}
+
+function routePath(picture, start, end) {
+  return new Path2D(`M${route(picture, start, end).join("L")}`);
 }
 
 // The true distance is solid. What a k-distance adds to it is dashed.

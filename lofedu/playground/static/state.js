@@ -20,6 +20,7 @@ function readState(parts, pending) {
     count: points.length / 2,
     at: (row) => [points[2 * row], points[2 * row + 1]],
     lof: new Float64Array(bytesOf(frame.lof).buffer),
+    scores: new Map(frame.scores),
     levels: bytesOf(frame.levels),
     flags: bytesOf(frame.flags),
     shows: (control) => setup.controls.includes(control),

@@ -21,6 +21,12 @@ class Viewport {
     this.#center = [(left + right) / 2, (bottom + top) / 2];
   }
 
+  // Bring a box into view as well, unless the user has chosen the view.
+  widen(box) {
+    const isSeen = box.every((corner) => this.contains(this.toPixels(corner)));
+    if (this.#fitted && !isSeen) this.fit(boxAround([...this.#fitted, ...box]));
+  }
+
   // Returns whether the scaling has changed.
   rescale(divisors) {
     if (String(divisors) === String(this.divisors)) return false;

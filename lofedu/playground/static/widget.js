@@ -1,5 +1,8 @@
 // In a notebook, the messages travel through anywidget's model.
 
+const KERNEL_IS_SILENT =
+  "Waiting for Python: the kernel is busy or has stopped. If it has stopped, run this cell again.";
+
 export default {
   // The model keeps up with every answer, for a view that opens later.
   initialize({ model }) {
@@ -7,9 +10,16 @@ export default {
   },
 
   render({ model, el }) {
-    const app = mount(el, model.get("_parts"), (request) => model.send(request));
+    const send = (request) => model.send(request);
+    const app = mount(el, model.get("_parts"), send, KERNEL_IS_SILENT);
     model.on("msg:custom", (message) => app.receive(message));
     model.on("change:_parts", () => app.receive(model.get("_parts")));
-    return () => app.close();
+    const hideStill = document.createElement("style");
+    hideStill.textContent = `.${model.get("_still_class")} { display: none !important }`;
+    document.head.append(hideStill);
+    return () => {
+      app.close();
+      hideStill.remove();
+    };
   },
 };
