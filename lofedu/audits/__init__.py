@@ -3,6 +3,7 @@
 tables, models   the two ways in
 audited          the Audit that both return
 scoring          its scores, ranks and flags
+preparation/     what scale="auto" does to a table before LOF sees it
 explanations     everything about one row, drawn from features, changes and firmness
 findings         what to know about the table as a whole
 """
@@ -10,6 +11,7 @@ findings         what to know about the table as a whole
 from lofedu.audits.audited import Audit
 from lofedu.audits.explanations import Explanation
 from lofedu.audits.models import audit_model
+from lofedu.audits.preparation.account import Preparation
 from lofedu.audits.tables import audit
 
-__all__ = ["Audit", "Explanation", "audit", "audit_model"]
+__all__ = ["Audit", "Explanation", "Preparation", "audit", "audit_model"]

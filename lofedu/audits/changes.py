@@ -6,7 +6,7 @@ from lofedu.audits.features import Feature
 
 TRIED_ALONE = 15  # columns; beyond these, the search also takes longer strides
 
-Moved = Sequence[Feature]  # columns that are moved to the neighbors' median
+Moved = Sequence[Feature]  # columns that are moved to their typical value
 
 
 def find_changes(features: Sequence[Feature], clears: Callable[[Moved], bool]) -> Moved | None:

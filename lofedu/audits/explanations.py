@@ -64,10 +64,16 @@ class Explanation(Shown):
 
     @property
     def filled_in(self) -> list[Hashable]:
-        """The columns in which the row has no number, so that a model's imputer supplied one."""
+        """The columns in which the row has no number, so that one was filled in."""
         reading = self.audit.reading
         used, position = set(reading.table.columns), reading.positions[self.row]
         return [c.name for c in reading.columns if c.name in used and not c.is_number[position]]
+
+    @property
+    def categories(self) -> dict[Hashable, str]:
+        """The row's text in each category that the scores depend on."""
+        texts = self.audit.reading.categories
+        return {name: str(texts[name][self.row]) for name in self.audit.categories}
 
     @property
     def neighbors(self) -> tuple[Neighbor, ...]:
@@ -90,7 +96,7 @@ class Explanation(Shown):
         return is_real and self.audit.surroundings.is_ordinary_by_column(self.row)
 
     @property
-    def changes(self) -> dict[Hashable, float] | None:
+    def changes(self) -> dict[Hashable, Any] | None:
         """New values that clear the flag. None if there is no flag, or none were found."""
         return None if self._moved is None else _at_typical(self._moved)
 
@@ -104,7 +110,9 @@ class Explanation(Shown):
 
     @cached_property
     def unscaled(self) -> Outcome | None:
-        """The verdict on the columns as given. None if that is how they were used anyway."""
+        """The verdict on the columns as given. None if they were used so, or it has a gap."""
+        if self.audit.recipe and self.filled_in:
+            return None
         try:
             return self.audit.alternatives.unscaled(self.row)
         except InputError:  # the columns differ too much in size to be measured as given
@@ -134,5 +142,5 @@ class Explanation(Shown):
         return report().of_row(self)
 
 
-def _at_typical(moved: Moved) -> dict[Hashable, float]:
+def _at_typical(moved: Moved) -> dict[Hashable, Any]:
     return {feature.name: feature.typical for feature in moved}

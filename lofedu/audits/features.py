@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,8 @@ USUAL_DEVIATIONS = 3
 
 class Feature(NamedTuple):
     name: Hashable
-    value: float
-    typical: float  # the neighbors' median
+    value: Any  # a number, or the text of a category
+    typical: Any  # what rows like it have; without preparation, the neighbors' median
     share: float  # of the distance to the neighbors, not of LOF
     rescored: float | None = None  # LOF with this column at `typical`, for the leading columns
 

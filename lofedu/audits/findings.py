@@ -137,7 +137,7 @@ def _dominant_column(audit: Scoring) -> Finding | None:
         return None
     variance = known.space.rows.var(axis=0)
     name, share = known.columns[int(variance.argmax())], variance.max() / variance.sum()
-    if known.scale != "standard" and share > DOMINANT_SHARE:
+    if audit.scale not in ("auto", "standard") and share > DOMINANT_SHARE:
         return Finding(
             "dominant_column",
             "One column dominates",

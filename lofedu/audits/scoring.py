@@ -1,7 +1,7 @@
 """The scored rows of an audit. Explanations and findings are drawn from them."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -9,10 +9,14 @@ from typing import Any
 import numpy as np
 
 from lofedu.audits.artifacts import Artifact, find_artifacts
+from lofedu.audits.expectations import Expectations
 from lofedu.audits.features import Feature, Surroundings
 from lofedu.audits.firmness import Alternatives
 from lofedu.audits.pipelines import Model
-from lofedu.data.arrays import Ints
+from lofedu.audits.preparation.account import AutoPreparation, Preparation
+from lofedu.audits.preparation.recipe import Recipe
+from lofedu.data.arrays import Floats, Ints, read_only
+from lofedu.data.errors import InputError
 from lofedu.data.files import NotScored, Reading
 from lofedu.lof.traces import Trace
 from lofedu.scores.verdict import Verdict
@@ -29,10 +33,42 @@ class Scoring:
     cutoff_origin: str  # "default", "given", "contamination" or "model"
     model: Model | None = None
     inputs: tuple[str | PathLike[str], ...] = ()  # files that `save` never overwrites
+    paths: tuple[str, ...] = ()  # the same files, as the user named them
+    recipe: Recipe | None = None  # of scale="auto"; the traces then hold prepared numbers
 
     @property
     def cutoff(self) -> float:
         return self.verdict.cutoff
+
+    @property
+    def scale(self) -> str | None:
+        """What was really applied. With some metrics, "auto" stands for another scale."""
+        return self.trace.scale if self.recipe is None else "auto"
+
+    @cached_property
+    def prepared(self) -> Floats:
+        """The numbers that LOF saw, one row for each scored row."""
+        return read_only(self.trace.data / self.trace.divisors)
+
+    @property
+    def prepared_reference(self) -> Floats:
+        """The same for the rows that serve as neighbors."""
+        return read_only(self.trace.reference.data / self.trace.divisors)
+
+    @cached_property
+    def preparation(self) -> Preparation:
+        """What was done to each column, and why."""
+        if self.recipe is None:
+            return Preparation(self.reading, self.trace, by_model=self.model is not None)
+        return AutoPreparation(
+            self.reading, self.trace, recipe=self.recipe, reference=self.reference
+        )
+
+    @property
+    def categories(self) -> list[Hashable]:
+        """The text columns that the scores depend on."""
+        used = [] if self.recipe is None else [c.name for c in self.recipe.categories]
+        return [name for name in self.reference.category_names if name in used]
 
     @cached_property
     def ranked_rows(self) -> Ints:
@@ -56,8 +92,9 @@ class Scoring:
 
     @property
     def left_out(self) -> dict[Hashable, str]:
-        """The columns that are no measurements, each with the reason."""
-        return dict(self.reading.left_out)
+        """The columns that take no part, each with the reason."""
+        used = self.categories
+        return {name: why for name, why in self.reading.left_out.items() if name not in used}
 
     @property
     def not_scored(self) -> list[NotScored]:
@@ -76,7 +113,7 @@ class Scoring:
 
     @cached_property
     def alternatives(self) -> Alternatives:
-        is_scaled = self.trace.scale is not None
+        is_scaled = self.scale is not None
         if self.model is not None:
             is_scaled = self.model.only_rescales and self.trace.metric.has_coordinates
         given = (self.reading.table, self.reference.table)
@@ -84,12 +121,30 @@ class Scoring:
 
     def features(self, row: int, most: int | None = None) -> list[Feature]:
         """The columns that set a row apart, largest share first."""
-        return self.surroundings.features(row, most)
+        if self._expectations is None:
+            return self.surroundings.features(row, most)
+        return self._expectations.features(row, self.surroundings.neighbors(row)[0], most)
 
-    def what_if(self, label: Hashable, changes: Mapping[Any, float]) -> WhatIf:
-        """The row as it would be scored with these values, the scaling held fixed."""
+    def what_if(self, label: Hashable, changes: Mapping[Any, Any]) -> WhatIf:
+        """The row as it would be scored with these values, the preparation held fixed."""
+        if not isinstance(changes, Mapping):
+            raise InputError(
+                f"Give the changes as a dict, such as {{{self.trace.columns[0]!r}: 1.5}}."
+            )
         label = self.reading.label(label)
-        changes = {self.reading.column(name): value for name, value in changes.items()}
-        if self.model is not None:
-            changes = self.model.as_seen(self.trace.table.row_of(label), changes)
-        return what_if(self.exact, label, changes)
+        row = self.trace.table.row_of(label)
+        texts = self.reading.category_names if self.recipe else ()
+        changes = {n if n in texts else self.reading.column(n): to for n, to in changes.items()}
+        if self._expectations is None:
+            seen = changes if self.model is None else self.model.as_seen(row, changes)
+            return what_if(self.exact, label, seen)
+        given, prepared = self._expectations.changed(row, changes)
+        moved = np.flatnonzero(prepared != self.prepared[row]).tolist()
+        result = what_if(self.exact, label, {self.trace.columns[at]: prepared[at] for at in moved})
+        return replace(result, coordinates=given)
+
+    @cached_property
+    def _expectations(self) -> Expectations | None:
+        if self.recipe is None:
+            return None
+        return Expectations(self.recipe, self.reading, self.reference)

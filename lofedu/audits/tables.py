@@ -2,20 +2,21 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lofedu.audits.audited import Audit
+from lofedu.audits.preparation.recipe import Recipe
 from lofedu.data.arrays import read_only
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading, read_both, read_data
-from lofedu.data.scaling import divisors_for_new_rows
+from lofedu.data.scaling import SCALES, divisors_for_new_rows
 from lofedu.lof.space import Space
-from lofedu.lof.traces import Trace, trace
-from lofedu.metrics import DistanceFunction, as_metric
+from lofedu.lof.traces import Trace, checked_k, trace
+from lofedu.metrics import DistanceFunction, Metric, as_metric
 from lofedu.scores.verdict import decide, is_above
 
 USUAL_K = 20
@@ -26,7 +27,7 @@ def audit(
     k: int | None = None,
     cutoff: float | None = None,
     contamination: float | None = None,
-    scale: str | None = "standard",
+    scale: str | None = "auto",
     id: Hashable | None = None,
     columns: Iterable[Hashable] | None = None,
     *,
@@ -41,41 +42,64 @@ def audit(
     k:             by default 20, or a third of the rows of a small table.
     cutoff:        flag the scores above this; 1.5 by default.
     contamination: instead, flag this share of the rows, such as 0.05.
-    scale, metric, p: as in `trace`.
-    id, columns:   the column that names the rows, and the measurements. Both are found by default.
-    against:       reference data. It alone supplies the neighbors, the scaling and the cutoff.
+    scale:         "auto" prepares the table in five steps, which `preparation` explains.
+                   "standard", "robust" and None are as in `trace`, and skip rows with gaps.
+    metric, p:     as in `trace`.
+    id, columns:   the column that names the rows, and the measurements and categories.
+                   Both are found by default.
+    against:       reference data. It alone supplies the neighbors, the preparation and the cutoff.
     file_options:  sheet, encoding, decimal and header_row, as in `read_table`.
     """
     decide(np.ones(2), cutoff, contamination)  # a bad setting should not wait for the search
     distance = as_metric(metric, p)
-    scale = scale if distance.can_scale else None
+    scale = _scale_for(distance, scale)
     if not distance.has_columns:
         file_options["is_matrix"] = True
     if against is None:
-        reading = reference = read_data(data, id, columns, **file_options).complete()
+        reading = read_data(data, id, columns, **file_options)
+        reading = reference = _scorable(reading, reading, scale)
     else:
         both = read_both(data, against, id, columns, **file_options)
-        reading, reference = (one.complete() for one in both)
+        reading, reference = (_scorable(one, both[1], scale) for one in both)
     _check_enough_rows(reference)
-    k = default_k(len(reference.table)) if k is None else k
-    if against is None or scale is None:
+    k = checked_k(default_k(len(reference.table)) if k is None else k, len(reference.table))
+    recipe = Recipe.learn(reference) if scale == "auto" else None
+    if recipe is not None:
+        scored = trace(recipe.table(reference), k, distance)
+    elif against is None or scale is None:
         scored = trace(reference.table, k, distance, scale)
     else:
         divisors = divisors_for_new_rows(reference.table, reading.table, scale)
-        space = Space(reference.table, distance, divisors)
-        scored = Trace.of(reference.table, space, k, scale)
+        scored = Trace.of(reference.table, Space(reference.table, distance, divisors), k, scale)
     verdict = decide(scored.lof, cutoff, contamination)
     if against is not None:
-        scored = scored.score_new(reading.table)
+        scored = scored.score_new(recipe.table(reading) if recipe else reading.table)
         verdict = replace(verdict, is_flagged=read_only(is_above(scored.lof, verdict.cutoff)))
-    paths = [path for path in (data, against) if _is_path(path)]
+    paths = tuple(fspath(path) for path in (data, against) if isinstance(path, str | PathLike))
     inputs = tuple(path if path == "-" else Path(path).resolve() for path in paths)
     origin = "contamination" if contamination else "default" if cutoff is None else "given"
-    return Audit(reading, reference, scored, scored, verdict, origin, inputs=inputs)
+    return Audit(reading, reference, scored, scored, verdict, origin, None, inputs, paths, recipe)
 
 
 def default_k(rows: int) -> int:
     return min(USUAL_K, max(rows // 3, 1))
+
+
+def _scale_for(metric: Metric, scale: str | None) -> str | None:
+    """The steps of "auto" move the origin, so they suit only a distance made of differences."""
+    if scale not in ("auto", *SCALES, None):
+        raise InputError(f"Unknown scale {scale!r}. Use 'auto', 'standard', 'robust' or None.")
+    if not metric.can_scale:
+        return None
+    return "standard" if scale == "auto" and not metric.is_straight else scale
+
+
+def _scorable(reading: Reading, reference: Reading, scale: str | None) -> Reading:
+    """A row with gaps needs a quarter of a usual row's values, and two unless that is most."""
+    if scale != "auto":
+        return reading.complete()
+    usual = np.median((~reference.gaps).sum(axis=1))
+    return reading.without((~reading.gaps).sum(axis=1) < max(usual / 4, min(usual / 2, 2)))
 
 
 def _check_enough_rows(reading: Reading) -> None:
@@ -85,7 +109,3 @@ def _check_enough_rows(reading: Reading) -> None:
             f"Only one row can be scored, and it has no neighbors. In row {label}, {reason}. "
             "Correct the cells, or choose complete columns with --columns (columns= in Python)."
         )
-
-
-def _is_path(data: Any) -> bool:
-    return isinstance(data, str | PathLike)

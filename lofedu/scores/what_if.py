@@ -25,12 +25,9 @@ class WhatIf:
     k_distance: float
     lrd: float
     lof: float
+    coordinates: Floats = field(repr=False)
     _point: Point = field(repr=False)  # in a trace of only the rows that bear on it
     _rows: Ints = field(repr=False)  # where those rows stand in the whole table
-
-    @property
-    def coordinates(self) -> Floats:
-        return self._point.coordinates
 
     @property
     def neighbors(self) -> tuple[Neighbor, ...]:
@@ -56,7 +53,7 @@ def what_if(trace: Trace, label: Hashable, changes: Mapping[Any, float]) -> What
         point = Point(Trace.of(table, space, trace.k, trace.scale), place)
     else:
         rows, point = np.arange(len(trace.reference)), Point(trace.score_new(moved), 0)
-    return WhatIf(point.label, point.k_distance, point.lrd, point.lof, point, rows)
+    return WhatIf(point.label, point.k_distance, point.lrd, point.lof, point.coordinates, point, rows)
 
 
 def _rows_bearing_on(moved: Table, trace: Trace) -> Ints:

@@ -64,7 +64,7 @@ def test_the_csv_holds_every_input_row(run):
     written, given = rows_of("out.csv"), rows_of(EXAMPLE)
     assert [{name: row[name] for name in given[0]} for row in written] == given
     flagged = [row["label"] for row in written if row["flagged"] == "yes" and row["reason"]]
-    assert flagged == sorted(lofedu.audit(EXAMPLE).flagged)
+    assert flagged == sorted(lofedu.audit(EXAMPLE, scale="standard").flagged)
     assert (written[41]["lof"], written[41]["reason"][:10]) == ("", "not scored")
 
 

@@ -14,7 +14,7 @@ WINE = load_wine(as_frame=True).data
 
 @pytest.fixture(scope="module")
 def wine():
-    return lofedu.audit(WINE)
+    return lofedu.audit(WINE, scale="standard")
 
 
 def words(thing):
@@ -71,7 +71,7 @@ def test_planted_columns_rank_first_in_clusters_of_mixed_density():
         audit, z = lofedu.audit(data), abs(data - data.mean(0)) / data.std(0)
         for row, column in planted.items():
             trials += 1
-            found += audit.surroundings.features(row)[0].name == column
+            found += audit.features(row)[0].name == column
             by_z_score += z[row].argmax() == column
     assert found >= 0.96 * trials > by_z_score
 
@@ -133,12 +133,12 @@ def test_with_contamination_each_k_has_its_own_cut():
 def test_new_rows_are_judged_by_the_reference():
     new = WINE.iloc[[95, 3], ::-1].set_axis(["odd", "usual"])
     reference = WINE.drop([95, 3])
-    audit = lofedu.audit(new, against=reference)
+    audit = lofedu.audit(new, against=reference, scale="standard")
     expected = lofedu.trace(reference, scale="standard").score_new(new).lof
     assert audit.trace.lof == pytest.approx(expected)
     assert audit.flagged == ["odd"]
     assert list(audit.explain("odd").changes) == ["magnesium"]
-    assert lofedu.audit(WINE.to_numpy()[[95, 3]], against=reference).flagged == [0]
+    assert lofedu.audit(WINE.to_numpy()[[95, 3]], against=reference, scale="standard").flagged == [0]
     with pytest.raises(lofedu.InputError, match="In the new rows: No column is named 'ash'"):
         lofedu.audit(new.drop(columns="ash"), against=reference)
 

@@ -30,7 +30,7 @@ def test_a_clean_table_has_no_findings():
         ("dominant_column", load_wine().data, {"scale": None}),
         ("dominant_column", SPIKY, {}),
         ("many_high_scores", random.standard_cauchy((200, 2)), {"k": 2}),
-        ("hangs_on_k", load_wine().data, {}),
+        ("hangs_on_k", load_wine().data, {"scale": "standard"}),
         ("tie_at_cut", np.vstack([EVEN, [[30, 30]] * 4]), {"contamination": 0.008}),
     ],
 )

@@ -30,7 +30,11 @@ def scores_by_rank(audit: Audit) -> str:
 
 def among_neighbors(why: Explanation) -> str:
     """The two columns with the largest shares, in original units."""
-    if not one_row.has_shares(why) or len(why.features) < 2:
+    if (
+        not one_row.has_shares(why)
+        or len(why.features) < 2
+        or isinstance(why.features[0].value, str)
+    ):
         return ""
     table, names = why.audit.reference.table, [feature.name for feature in why.features[:2]]
     places = [table.column_of(name) for name in names]

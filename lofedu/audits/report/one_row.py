@@ -132,7 +132,7 @@ def key_to_columns(why: Explanation) -> str:
 
 def neighbors(why: Explanation) -> list[Block]:
     pairs, known = why.point.pairs, why.audit.reference.table
-    leaders = why.features[:3] if has_shares(why) else []
+    leaders = [f for f in why.features[:3] if has_shares(why) and f.name in known.columns]
     places = [known.column_of(feature.name) for feature in leaders]
     cells = [
         (

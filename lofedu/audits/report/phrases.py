@@ -29,6 +29,8 @@ def cutoff_origin(audit: Scoring) -> str:
 
 def values(feature: Feature) -> tuple[str, str]:
     """The row's value and the neighbors' median, with enough digits to tell them apart."""
+    if isinstance(feature.value, str):
+        return feature.value, feature.typical
     size, gap = max(abs(feature.value), abs(feature.typical)), abs(feature.value - feature.typical)
     digits = min(max(5, floor(log10(size / gap)) + 3), 15) if gap else 10
     return decimal(feature.value, digits), decimal(feature.typical, digits)

@@ -1,0 +1,105 @@
+"""A prepared row in the user's own columns and units: its features, and changes to it."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import floor, log10
+from typing import Any
+
+import numpy as np
+
+from lofedu.audits.features import Feature
+from lofedu.audits.preparation import suspects
+from lofedu.audits.preparation.recipe import Recipe, Rows
+from lofedu.data.arrays import Bools, Floats, Ints
+from lofedu.data.convert import as_table
+from lofedu.data.errors import InputError, some_of
+from lofedu.data.files import Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Expectations:
+    recipe: Recipe
+    reading: Reading
+    reference: Reading
+
+    def features(self, row: int, neighbors: Ints, most: int | None) -> list[Feature]:
+        """Each value beside the one to expect, largest share first. A gap is no feature."""
+        own, found, rest = self._rows.take([row]), [], 1.0
+        if other := suspects.relabelling(self.recipe, own):
+            name, rest = other.category.name, 1 - other.share
+            found.append(
+                Feature(name, self.recipe.labels(own)[name].item(), other.level, other.share)
+            )
+            own = self._edited(row, {name: other.level})
+        expected = suspects.expect(self.recipe, own, self._known.take(neighbors))
+        values, typical = self.reading.table.values[row], self._rounded(expected)
+        is_off = (own.values[0] != typical) & (expected.shares > 0)
+        shares = rest * expected.shares * is_off / (expected.shares @ is_off or 1)
+        typical = np.where(is_off, typical + self._origins, values)
+        order = np.argsort(-shares, kind="stable")
+        for at in order[~self.reading.gaps[row][order]][:most].tolist():
+            if not other or self.recipe.columns[at] != other.category.name:
+                numbers = map(float, (values[at], typical[at], shares[at]))
+                found.append(Feature(self.recipe.columns[at], *numbers))
+        return found[:most]
+
+    def changed(self, row: int, changes: Mapping[Hashable, Any]) -> tuple[Floats, Floats]:
+        """The row with these changes: in the user's units, and prepared."""
+        edited = self._edited(row, changes)
+        return edited.values[0] + self._origins, self.recipe.apply(edited)[0]
+
+    def _edited(self, row: int, changes: Mapping[Hashable, Any]) -> Rows:
+        values, texts = self._rows.take([row])
+        for name, value in changes.items():
+            if name in texts:
+                texts = {**texts, name: np.array([self._level(name, value)])}
+            else:
+                at = self._positions[name]
+                values[0, at] = self._number(row, at, value) - self.recipe.origins.get(at, 0)
+        return Rows(values, texts)
+
+    def _level(self, name: Hashable, value: object) -> str:
+        levels = sorted(
+            {*self._known.texts[name].tolist(), *self._rows.texts[name].tolist()} - {""}
+        )
+        if str(value) not in levels:
+            raise InputError(f"No row has {value!r} as its {name}. Use one of {some_of(levels)}.")
+        return str(value)
+
+    def _number(self, row: int, at: int, value: Any) -> float:
+        try:
+            number = float(as_table([value]).values.item())
+        except ValueError:
+            cell = self.reading.table.cell_name(row, at)
+            raise InputError(f"{value!r} cannot stand at {cell}. Give a finite number.") from None
+        return value if isinstance(value, int) else number
+
+    def _rounded(self, expected: suspects.Expectation) -> Floats:
+        """To the digits that matter, and to a whole number in a column of whole numbers."""
+        values = np.where(self._is_whole, expected.values.round(), expected.values)
+        for at in np.flatnonzero(expected.leeway > 0).tolist():
+            values[at] = round(float(values[at]), -floor(log10(expected.leeway[at])))
+        return values.clip(self.recipe.spreads.low, self.recipe.spreads.high)
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return Rows.of(self.reading, self.recipe.origins)
+
+    @cached_property
+    def _known(self) -> Rows:
+        is_same = self.reading is self.reference
+        return self._rows if is_same else Rows.of(self.reference, self.recipe.origins)
+
+    @cached_property
+    def _is_whole(self) -> Bools:
+        """Nearly all values are whole: the one with a slipped decimal point does not count."""
+        return np.asarray((self._known.values % 1 > 0).mean(axis=0) < 0.05)
+
+    @cached_property
+    def _origins(self) -> Floats:
+        return np.array([self.recipe.origins.get(at, 0) for at in self._positions.values()], float)
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {name: at for at, name in enumerate(self.recipe.columns)}
