@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from lofedu.lesson.steps import Step
+from lofedu.plot.lettering import plain
 from lofedu.plot.style import SMALL, add_legend, name_axes
 from lofedu.render.palette import LIGHT, ORANGE, SKY
 
@@ -24,7 +25,8 @@ def draw_bars(ax: Axes, step: Step, mean: float) -> None:
     name_axes(ax, quantity, f"neighbor n{more}")
     add_legend(ax, {quantity: Patch(color=color), "their mean": at_mean})
     if has_room:
-        ax.set_yticks(ranks, [line.cells[0] for line in lines], parse_math=False)
+        ax.set_yticks(ranks, [line.cells[0] for line in lines])
+        ax.set_yticklabels([plain(name).get_text() for name in ax.get_yticklabels()])
         numbers, paper = [line.cells[-1] for line in lines], {"color": LIGHT.paper, "pad": 0}
         ax.bar_label(bars, numbers, padding=3, fontsize=SMALL, bbox=paper)
     else:

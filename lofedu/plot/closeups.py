@@ -20,11 +20,11 @@ MOST_NAMED = 7  # neighbors with a label, and balls
 
 
 def draw_shapes(ax: Axes, point: Point, step: Step, columns: Columns) -> None:
-    view = Closeup(ax, point, Projection.of(point.trace, columns))
+    view = Closeup(ax, point, Projection.of(point.trace, columns, point.coordinates))
     balls = step.balls[:MOST_NAMED]
     centers = [view.known.data[b.row] if b.kind == "theirs" else point.coordinates for b in balls]
     outlines = [view.projection.ball(at, b.radius) for at, b in zip(centers, balls, strict=True)]
-    view.draw_rows(step, outlines if view.known.metric.is_straight else [])
+    view.draw_rows(step, outlines if view.projection.shows_lengths else [])
     for segment in step.segments:
         view.draw_segment(segment, 1 if len(step.segments) <= MOST_NAMED else 0.4)
     radius = "1 / LRD" if step.name == "ratios" else "k-dist"
@@ -71,7 +71,9 @@ class Closeup:
         route = metric.route(start, end)
         self.labels.avoid(np.linspace(route[:-1], route[1:], 12).reshape(-1, 2))
         if segment.kind == "reach":
-            beyond = start + (end - start) * (segment.stretch if metric.is_straight else 1)
+            beyond = start + (end - start) * (
+                segment.stretch if self.projection.shows_lengths else 1
+            )
             reach = np.vstack([route, metric.route(end, beyond)])
             style: dict[str, Any] = {"lw": 4 * width, "zorder": 1.5, "solid_capstyle": "butt"}
             (self.key["RD"],) = self.ax.plot(*reach.T, color=ORANGE, **style)

@@ -12,6 +12,7 @@ from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
 from lofedu.data.arrays import Floats
+from lofedu.plot.lettering import plain
 from lofedu.plot.style import SMALL
 from lofedu.render.palette import LIGHT
 
@@ -56,7 +57,7 @@ class Labels(Artist):
                 bbox={"boxstyle": "round,pad=0.1", "color": "white", "alpha": 0.75, "lw": 0},
             )
             label.set(ha="center", va="center", color=color, fontsize=SMALL, zorder=6)
-            label.set(parse_math=False, in_layout=False)
+            plain(label).set(in_layout=False)
             self.labels.append((label, clearance))
 
     def avoid(self, dots: Floats) -> None:

@@ -22,6 +22,7 @@ from lofedu.plot.style import (
     add_legend,
     axes_or_new,
     expect,
+    name_axes,
     row_name,
     set_title,
     symbol,
@@ -201,7 +202,7 @@ def _color_by(
 
 def _color_bar(ax: Axes, colors: ScalarMappable, name: str) -> Colorbar:
     bar = ax.figure.colorbar(colors, cax=ax.inset_axes((1.02, 0, 0.03, 1)))
-    bar.set_label(name, fontsize=9, parse_math=False)
+    name_axes(bar.ax, "", name)
     bar.ax.tick_params(labelsize=SMALL)
     return bar
 

@@ -9,14 +9,15 @@ from matplotlib.lines import Line2D
 
 from lofedu.data.errors import InputError
 from lofedu.lesson.notation import name_of
+from lofedu.plot.lettering import plain
 from lofedu.render.escape import shortened
-from lofedu.render.palette import BLUE, GREEN, LIGHT, ORANGE, PURPLE, RED
+from lofedu.render.palette import BLUE, GREEN, LIGHT, ORANGE, PURPLE, RED, SKY
 
 LINES: list[dict[str, Any]] = [  # curves differ by dash as well as by color
     {"color": color, "linestyle": dash}
     for color, dash in zip(
-        (RED, BLUE, GREEN, PURPLE, ORANGE, LIGHT.ink),
-        ("-", "--", "-.", (0, (1, 1)), (0, (6, 1.5)), (0, (3, 1, 1, 1, 1, 1))),
+        (RED, BLUE, GREEN, PURPLE, ORANGE, LIGHT.ink, SKY),
+        ("-", "--", "-.", (0, (1, 1)), (0, (6, 1.5)), (0, (3, 1, 1, 1, 1, 1)), (0, (2, 3))),
         strict=True,
     )
 ]
@@ -60,12 +61,12 @@ def row_name(label: Hashable) -> str:
 
 
 def set_title(ax: Axes, title: str) -> None:
-    ax.set_title(title, fontsize=10.5, parse_math=False)
+    plain(ax.set_title(title, fontsize=10.5))
 
 
 def name_axes(ax: Axes, x: str, y: str) -> None:
-    ax.set_xlabel(x, fontsize=9, parse_math=False)
-    ax.set_ylabel(y, fontsize=9, parse_math=False)
+    plain(ax.set_xlabel(x, fontsize=9))
+    plain(ax.set_ylabel(y, fontsize=9))
 
 
 def symbol(marker: str, color: str, size: float = 6, **style: Any) -> Line2D:
@@ -89,4 +90,4 @@ def add_legend(ax: Axes, entries: dict[str, Any], **style: Any) -> None:
     )
     legend.set_in_layout(False)
     for text in legend.get_texts():
-        text.set_parse_math(False)
+        plain(text)

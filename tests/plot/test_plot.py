@@ -43,6 +43,9 @@ TRACES = {
     "tall pile": lambda: lofedu.trace([[1, 1]] + [[0, 0]] * 20_000, 3),
     "large k": lambda: lofedu.trace(np.random.default_rng(1).random((150, 2)), 100),
     "cosine": lambda: lofedu.trace(ROWS[:, :2], 4, "cosine"),
+    "around the pole": lambda: lofedu.trace(
+        np.column_stack([90 - abs(ROWS[:, 0]), np.arange(-175, 180, 12)]), 9, "haversine"
+    ),
     "function": lambda: lofedu.trace(ROWS[:8, :2], 3, lambda a, b: abs(a - b).sum()),
     "precomputed": lambda: lofedu.trace(cdist(ROWS, ROWS), 4, "precomputed"),
     "new points": lambda: lofedu.trace(ROWS[:, :2], 4).score_new(ROWS[:3, 2:]),
@@ -275,3 +278,36 @@ def test_of_a_million_rows_few_are_drawn_and_the_highest_is_among_them():
 def test_bad_input_names_the_fix(call, message):
     with pytest.raises(InputError, match=message):
         call(new_axes())
+
+
+def test_unnamed_columns_are_x_and_y():
+    ax = plot.points(ROWS[:, :2], ax=new_axes())
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("x", "y")
+
+
+@pytest.mark.parametrize("longitude", [0, 10, 180, -179.5])
+def test_places_on_the_globe_have_longitude_across_and_stay_together(longitude):
+    offsets = ROWS[:, :2] * 0.5
+    places = np.column_stack([60 + offsets[:, 0], (longitude + offsets[:, 1] + 180) % 360 - 180])
+    t = lofedu.trace(places, 4, "haversine")
+    ax = drawn(plot.points(t, ax=new_axes()))
+    dots = marks(ax)[0].get_offsets()
+    assert_allclose(dots - dots[0], (offsets - offsets[0])[:, ::-1], atol=1e-9)
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("longitude", "latitude")
+    assert all(abs(float(x.get_text().replace("−", "-"))) <= 180 for x in ax.get_xticklabels())
+
+    ax = drawn(plot.neighborhood(t.point(0), ax=new_axes()))
+    rim = ax.patches[0].get_xy()
+    pixels = np.ptp(ax.transData.transform(rim), axis=0)
+    assert pixels[0] == pytest.approx(pixels[1], rel=0.01)  # the ball is round
+    assert np.ptp(rim[:, 1]) / 2 * 111.195 == pytest.approx(t.k_distance[0], rel=0.001)
+    assert max(lengths(ax, LIGHT.ink)) < 3  # degrees: no line goes the long way round
+
+
+def test_a_ball_over_the_pole_holds_just_the_neighbors():
+    t = TRACES["around the pole"]()
+    for row in range(4):
+        ax = plot.neighborhood(t.point(row), ax=new_axes())
+        is_inside = ax.patches[0].get_path().contains_points(marks(ax)[0].get_offsets())
+        *nearer, on_the_rim = t.point(row).pairs.row
+        assert set(np.flatnonzero(is_inside)) - {row, on_the_rim} == set(nearer)
