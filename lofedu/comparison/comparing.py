@@ -28,11 +28,18 @@ class Comparison:
 
     def scores(self, data_set: str | None = None) -> pd.DataFrame:
         """One row per point and one column per detector. By default, of the first data set."""
-        if data_set is not None and data_set not in self.trials:
-            raise InputError(f"No data set is named {data_set!r}. Use one of {list(self.trials)}.")
-        trial = self.trials[data_set or next(iter(self.trials))]
+        trial = self._trial(data_set)
         columns: dict[str, Floats | float] = {
             name: detector.scores if detector else np.nan
+            for name, detector in trial.detectors.items()
+        }
+        return pd.DataFrame(columns, trial.trace.table.pandas_index())
+
+    def flags(self, data_set: str | None = None) -> pd.DataFrame:
+        """Like `scores`, with True for each row that the figure shows as flagged."""
+        trial = self._trial(data_set)
+        columns: dict[str, Bools | bool] = {
+            name: trial.verdict(detector).is_flagged if detector else False
             for name, detector in trial.detectors.items()
         }
         return pd.DataFrame(columns, trial.trace.table.pandas_index())
@@ -47,6 +54,11 @@ class Comparison:
         ]
         index = ["data set", "detector"]
         return pd.DataFrame(rows, columns=[*index, *GRADES]).set_index(index)
+
+    def _trial(self, data_set: str | None) -> Trial:
+        if data_set is not None and data_set not in self.trials:
+            raise InputError(f"No data set is named {data_set!r}. Use one of {list(self.trials)}.")
+        return self.trials[data_set or next(iter(self.trials))]
 
     def __repr__(self) -> str:
         if (grades := self.to_frame()).empty:
@@ -64,12 +76,13 @@ def compare(
     seed: int = 0,
     draw: bool = True,
 ) -> Comparison:
-    """Draw what LOF and five other detectors flag: on `data`, or on five simulated data sets.
+    """Draw what LOF and six other detectors flag: on `data`, or on five simulated data sets.
 
     truth:         1 for each outlier and 0 for each other row, or the name of such a column.
                    It only grades the detectors. A Scene brings its own.
     k:             for LOF and the k-th neighbor distance. By default a Scene's k, or 20.
     contamination: the share that each detector flags. By default the true share, or 8%.
+                   Only the generalized ESD test decides by itself how many rows to flag.
     """
     if data is None and truth is not None:
         raise InputError("There is truth but no data. Give the rows that it labels.")

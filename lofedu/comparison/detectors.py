@@ -1,4 +1,4 @@
-"""Six detectors behind one interface. A higher score always means more outlying."""
+"""Seven detectors behind one interface. A higher score always means more outlying."""
 
 import warnings
 from collections.abc import Callable
@@ -9,9 +9,11 @@ from sklearn.covariance import EllipticEnvelope
 from sklearn.ensemble import IsolationForest
 from sklearn.svm import OneClassSVM
 
+from lofedu.comparison.esd import ALPHA, critical_value, generalized_esd
 from lofedu.data.arrays import Floats
 from lofedu.data.scaling import column_divisors
 from lofedu.lof.traces import Trace
+from lofedu.scores.verdict import Verdict
 
 SAMPLE = 2_000  # the most rows that the SVM and the robust covariance are fitted on
 
@@ -19,11 +21,12 @@ SAMPLE = 2_000  # the most rows that the SVM and the robust covariance are fitte
 class Detector(NamedTuple):
     scores: Floats  # of the fitted rows
     score_new: Callable[[Floats], Floats]
-    is_factor: bool = False  # its scores are positive, and 1 is ordinary
+    keeps_scale: bool = False  # its cutoff is read on the scores as they are
+    own_verdict: Verdict | None = None  # of a test, which needs no share of outliers
 
     def as_factor(self, scores: Floats) -> Floats:
         """Scores in the same order on a scale like LOF's, so that one rule cuts them all."""
-        if self.is_factor:
+        if self.keeps_scale:
             return scores
         median = np.median(self.scores)
         spread = np.median(np.abs(self.scores - median)) or np.ptp(self.scores) or 1
@@ -31,7 +34,7 @@ class Detector(NamedTuple):
 
 
 def lof(trace: Trace, seed: int) -> Detector:
-    return Detector(trace.lof, lambda rows: trace.score_new(rows).lof, is_factor=True)
+    return Detector(trace.lof, lambda rows: trace.score_new(rows).lof, keeps_scale=True)
 
 
 def z_score(trace: Trace, seed: int) -> Detector:
@@ -70,6 +73,23 @@ def robust_covariance(trace: Trace, seed: int) -> Detector | None:
             return None
 
 
+def esd_test(trace: Trace, seed: int) -> Detector | None:
+    """Each column by itself. The score is a z-score that the test's outliers have no part in."""
+    if len(trace) < 3:
+        return None
+    alpha = ALPHA / len(trace.columns)  # so that more columns bring no more false alarms
+    is_outlier = np.transpose([generalized_esd(x, alpha=alpha).is_flagged for x in trace.data.T])
+    mean = trace.data.mean(axis=0, where=~is_outlier)
+    spread = trace.data.std(axis=0, ddof=1, where=~is_outlier)
+    spread = np.where(spread > 0, spread, column_divisors(trace.table, "standard") / len(trace))
+
+    def score(rows: Floats) -> Floats:
+        return np.asarray(np.abs((rows - mean) / spread).max(axis=1))
+
+    verdict = Verdict(np.any(is_outlier, axis=1), float(critical_value(len(trace), alpha)))
+    return Detector(score(trace.data), score, keeps_scale=True, own_verdict=verdict)
+
+
 DETECTORS: dict[str, Callable[[Trace, int], Detector | None]] = {
     "LOF": lof,
     "z-score": z_score,
@@ -77,6 +97,7 @@ DETECTORS: dict[str, Callable[[Trace, int], Detector | None]] = {
     "Isolation Forest": isolation_forest,
     "One-Class SVM": one_class_svm,
     "Robust covariance": robust_covariance,
+    "Generalized ESD": esd_test,
 }
 
 

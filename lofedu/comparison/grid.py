@@ -10,6 +10,7 @@ from sklearn.metrics import roc_curve
 
 from lofedu.comparison.trials import Trial
 from lofedu.plot.dots import crowd, dot_area
+from lofedu.plot.lettering import plain
 from lofedu.plot.projection import Projection
 from lofedu.plot.style import (
     LINES,
@@ -30,14 +31,11 @@ def detector_grid(trials: dict[str, Trial]) -> Figure:
     first, *others = trials.values()
     names, is_graded = list(first.detectors), first.truth is not None
     if others:
-        figure = new_figure(13, 1.95 * len(trials) + 0.5)
+        figure = new_figure(14, 1.85 * len(trials) + 0.5)
         rows = figure.subplots(len(trials), len(names) + 1).tolist()
     else:
-        figure = new_figure(12 if is_graded else 8.4, 6)
-        layout: Any = [row + ["ROC"] * is_graded for row in (names[:3], names[3:])]
-        widths = [1, 1, 1] + [1.5] * is_graded
-        panels = figure.subplot_mosaic(layout, width_ratios=widths)
-        rows = [[*(panels[name] for name in names), panels.get("ROC")]]
+        figure = new_figure(12, 6.4)
+        rows = [figure.subplots(2, 4).ravel().tolist()]
     for axes, (title, trial) in zip(rows, trials.items(), strict=True):
         projection = Projection.of(trial.trace, None)
         for ax, name in zip(axes, names, strict=False):
@@ -46,12 +44,14 @@ def detector_grid(trials: dict[str, Trial]) -> Figure:
         if others:
             axes[0].set_ylabel(title, fontsize=10.5)
         else:
-            figure.supxlabel(projection.names[0], fontsize=9, parse_math=False)
-            figure.supylabel(projection.names[1], fontsize=9, parse_math=False)
+            plain(figure.supxlabel(projection.names[0], fontsize=9))
+            plain(figure.supylabel(projection.names[1], fontsize=9))
         if trial.truth is not None:
             _roc_curves(axes[-1], trial)
         elif others:
             _roc_legend(axes[-1], rows[0][-1])
+        else:
+            axes[-1].remove()
     if is_graded:
         set_title(rows[0][-1], "ROC curves")
     if is_graded and not others:

@@ -22,7 +22,8 @@ class Trial:
 
     def verdict(self, detector: Detector) -> Verdict:
         """Its cutoff lies on the scale of `detector.as_factor`."""
-        return decide(detector.as_factor(detector.scores), contamination=self.share)
+        factors = detector.as_factor(detector.scores)
+        return detector.own_verdict or decide(factors, contamination=self.share)
 
     def grades(self, name: str) -> dict[str, float]:
         detector = self.detectors[name]

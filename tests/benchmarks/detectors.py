@@ -1,4 +1,4 @@
-"""Print the tables of docs/comparison.md: six detectors on the labelled ADBench tables.
+"""Print the tables of docs/comparison.md: seven detectors on the labelled ADBench tables.
 
 Run as `python tests/benchmarks/detectors.py [folder of .npz files]`.
 """

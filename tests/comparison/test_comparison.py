@@ -27,7 +27,7 @@ def close_figures():
     pyplot.close("all")
 
 
-def test_one_call_draws_five_data_sets_against_six_detectors():
+def test_one_call_draws_five_data_sets_against_seven_detectors():
     result = compare()
     result.figure.canvas.draw()
     assert list(result.trials) == [
@@ -37,11 +37,16 @@ def test_one_call_draws_five_data_sets_against_six_detectors():
         "moons",
         "uniform noise",
     ]
-    assert len(result.figure.axes) == 5 * 7
-    assert [ax.get_title() for ax in result.figure.axes[:6]] == list(result.scores("moons"))
+    assert len(result.figure.axes) == 5 * 8
+    assert [ax.get_title() for ax in result.figure.axes[:7]] == list(result.scores("moons"))
     precision = result.to_frame()["average precision"]
-    assert len(precision) == 4 * 6  # uniform noise has no truth
+    assert len(precision) == 4 * 7  # uniform noise has no truth
     assert precision["two densities"].idxmax() == precision["moons"].idxmax() == "LOF"
+    noise = result.flags("uniform noise").sum()
+    assert noise.pop("Generalized ESD") == 0
+    assert set(noise) == {24}
+    diamonds = result.figure.axes[0].collections[2].get_offsets()
+    assert_allclose(diamonds, result.trials["one blob"].trace.data[result.flags()["LOF"]])
 
 
 def test_scores_and_grades_are_those_of_the_plain_methods():
@@ -69,7 +74,7 @@ def test_a_truth_column_grades_the_detectors_and_is_hidden_from_them():
     (curves,) = (ax for ax in graded.figure.axes if ax.get_title() == "ROC curves")
     areas = {line.get_label(): np.trapezoid(*line.get_data()[::-1]) for line in curves.lines[1:]}
     assert areas == pytest.approx(graded.to_frame()["ROC AUC"]["data"].to_dict())
-    assert len(blind.figure.axes) == 6
+    assert len(blind.figure.axes) == 7
     assert "truth=" in repr(blind)
 
 
@@ -84,11 +89,10 @@ def test_a_scene_brings_its_k_and_its_truth():
 @pytest.mark.parametrize("share", [0.02, 0.05, 0.1, 0.3])
 def test_a_share_flags_what_an_audit_flags_even_where_scores_tie(share):
     grid = datasets.lattice()
-    (trial,) = compare(grid, contamination=share, draw=False).trials.values()
+    flags = compare(grid, contamination=share, draw=False).flags()
     audit = lofedu.audit(grid.to_frame(), k=grid.k, scale="standard", contamination=share)
-    flags = trial.verdict(trial.detectors["LOF"]).is_flagged
-    assert set(np.array(grid.labels)[flags]) == set(audit.flagged)
-    assert trial.verdict(trial.detectors["z-score"]).is_flagged.sum() == 32  # the whole border
+    assert set(flags.index[flags["LOF"]]) == set(audit.flagged)
+    assert flags["z-score"].sum() == 32  # the whole border
 
 
 def test_a_detector_that_cannot_be_fitted_does_not_stop_the_others():
