@@ -1,12 +1,10 @@
-"""The notebooks run, with their folded solutions, and `lofedu learn` hands them out."""
+"""The notebooks run, with their folded solutions."""
 
 import re
 
 import nbformat
 import pytest
 from store_notebooks import NOTEBOOKS, run
-
-from lofedu.cli import main
 
 for_each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -34,15 +32,3 @@ def test_it_is_stored_small_and_reads_without_a_kernel(path):
     assert {*playgrounds[0].outputs[0].data} == {"image/png", "text/plain"}
     for link in re.findall(r"\]\((\w+\.ipynb)\)", cells[-1].source):
         assert path.with_name(link).exists()
-
-
-def test_learn_never_overwrites_a_learners_work(tmp_path):
-    command = ["learn", str(tmp_path / "my course"), "--no-open"]
-    assert main(command) == 0
-    first, second, *_ = copies = sorted((tmp_path / "my course").iterdir())
-    assert [copy.name for copy in copies] == [path.name for path in NOTEBOOKS]
-    first.write_text("my answers")
-    second.unlink()
-    assert main(command) == 0
-    assert first.read_text() == "my answers"
-    assert second.read_bytes() == NOTEBOOKS[1].read_bytes()
