@@ -86,8 +86,10 @@ class Column:
                 f"The column {self.name!r} was read as durations: "
                 f"{self.cells[row]} is {self.values[row]:g} seconds."
             )
-        signs = numerals.LIMIT_SIGNS if self.is_text else ""
-        is_limit = sum(np.strings.startswith(self.cells, sign) for sign in signs) & self.is_number
+        if not self.is_text:
+            return ""
+        first_signs = self.cells.astype("U1")
+        is_limit = np.isin(first_signs, [*numerals.LIMIT_SIGNS]) & self.is_number
         if not is_limit.any():
             return ""
         row = is_limit.argmax()
@@ -122,7 +124,10 @@ def columns_of_sheet(sheet: Sheet, layout: Layout, decimal: str | None) -> tuple
     given = [" ".join(composed(name).split()) for name in layout.names]
     names = _distinct([name or f"column {_letters(at)}" for at, name in enumerate(given)])
     headings = dict(zip(names, layout.names, strict=True))
-    texts = {name: sheet.cells[layout.rows, at] for at, name in enumerate(names)}
+    first, last = layout.rows[[0, -1]]
+    is_unbroken = last - first < len(layout.rows)  # then a slice saves a copy of every cell
+    rows = slice(first, last + 1) if is_unbroken else layout.rows
+    texts = {name: sheet.cells[rows, at] for at, name in enumerate(names)}
     texts = {name: cells for name, cells in texts.items() if headings[name] or any(cells)}
     values, mark = _parse(texts, (layout.rows + 1).tolist(), sheet.source.separator, decimal)
     written = {} if layout.header is None else headings

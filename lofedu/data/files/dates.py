@@ -35,7 +35,7 @@ def is_clock_reading(cell: str) -> bool:
 
 def are_clock_readings(cells: Texts) -> bool:
     sample = [cell for cell in spread_sample(cells, 40) if cell]
-    return 2 * sum(map(is_clock_reading, sample)) > len(sample)
+    return 2 * sum(is_clock_reading(cell) for cell in sample if ":" in cell) > len(sample)
 
 
 def seconds(cell: str) -> float:

@@ -34,6 +34,7 @@ LIMIT_SIGNS = "<>≤≥"
 
 _PLAIN_SIGNS = str.maketrans("−–－＋．，＜＞\xa0\u2009\u202f", "---+.,<>   ")
 _GROUPING = {".": "[, '’]", ",": "[. '’]"}
+_FOR_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _NUMBER = {
     mark: re.compile(
         rf"[-+]?(([1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -66,10 +67,12 @@ def looks_numeric(cell: str) -> bool:
 def number(cell: str, mark: str) -> float:
     """The value of a cell whose decimal mark is `mark`, or NaN. The value of <2.6 is 2.6."""
     if not _NUMBER[mark].fullmatch(cell):
+        if cell[:1].isalpha():
+            return nan
         cell = _signed(cell.translate(_PLAIN_SIGNS).lstrip(LIMIT_SIGNS + "= "))
         if not _NUMBER[mark].fullmatch(cell):
             return nan
-    return float(re.sub(_GROUPING[mark], "", cell).replace(",", "."))
+    return float(cell.translate(_FOR_PYTHON[mark]))
 
 
 def numbers(cells: Texts, mark: str) -> Floats:
@@ -77,7 +80,7 @@ def numbers(cells: Texts, mark: str) -> Floats:
     values = np.empty(len(cells))
     for first in range(0, len(cells), 1000):
         stretch = cells[first : first + 1000].tolist()
-        values[first : first + 1000] = _plain(stretch, mark) or _one_by_one(stretch, mark)
+        values[first : first + 1000] = _plain(stretch, mark) or [number(c, mark) for c in stretch]
     return np.where(np.isfinite(values), values, nan)
 
 
@@ -85,16 +88,12 @@ def _plain(cells: list[str], mark: str) -> list[float] | None:
     joined = "".join(cells)
     if "_" in joined or (mark == "," and "." in joined):  # `float` would misread these
         return None
+    if "" in cells or "NA" in joined:
+        cells = ["nan" if cell in ("", "NA") else cell for cell in cells]
     try:
-        cells = cells if mark == "." else [cell.replace(",", ".") for cell in cells]
-        return [nan if cell in ("", "NA") else float(cell) for cell in cells]
+        return list(map(float, cells if mark == "." else (c.replace(",", ".") for c in cells)))
     except ValueError:
         return None
-
-
-def _one_by_one(cells: list[str], mark: str) -> list[float]:
-    known = {cell: number(cell, mark) for cell in set(cells)}
-    return [known[cell] for cell in cells]
 
 
 def split(cell: str) -> Parts:
@@ -116,6 +115,8 @@ def _is_currency(word: str, digits: str) -> bool:
 def shared_unit(cells: Texts) -> str:
     """The unit that most cells carry, as in "12.5 mm", or nothing."""
     sample = [cell for cell in spread_sample(cells, 40) if not is_missing(cell)]
+    if not "".join(sample).strip("0123456789.,-"):
+        return ""
     units = Counter(split(cell).unit for cell in sample)
     return next((unit for unit, times in units.items() if 2 * times > len(sample)), "")
 
@@ -139,4 +140,6 @@ def spread_sample(items: np.ndarray[Any, Any], size: int = 200) -> list[Any]:
 
 def _signed(cell: str) -> str:
     """Accountants write -5 as (5) or 5-."""
-    return re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)
+    if cell.startswith("(") and cell.endswith(")"):
+        return "-" + cell[1:-1]
+    return "-" + cell[:-1] if cell.endswith("-") else cell

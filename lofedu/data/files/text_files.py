@@ -44,7 +44,7 @@ def _likely_encoding(content: bytes) -> str:
 
 
 def _refuse_other_formats(top: str, name: str) -> None:
-    if "\0" in top:
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", top)) > 1 + len(top) / 25:
         raise InputError(
             f"{name} is no text file or workbook. Save it as CSV or xlsx. "
             "If it is text after all, name its encoding, as in --encoding utf-16-le."
