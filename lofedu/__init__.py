@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lofedu.lesson.checking import check
     from lofedu.playground.widget import Playground
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "LocalOutlierFactor",

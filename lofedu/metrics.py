@@ -212,6 +212,7 @@ class Haversine(Metric):
         return np.asarray(terms.T)
 
     def formula(self, a: Sequence[str], b: Sequence[str]) -> str:
+        a, b = ([angle + "°" * (self.turn == 360) for angle in place] for place in (a, b))
         north, east = (f"sin²(({gap}) / 2)" for gap in map(_minus, a, b))
         return f"2 · {self.radius:.8g} · arcsin √({north} + cos({a[0]}) · cos({b[0]}) · {east})"
 

@@ -38,6 +38,7 @@ def test_the_formula_gives_the_distance(metric):
     written = re.sub(r"\|(.+?)\|", r"abs(\1)", metric.formula(["3", "−4.5"], ["−1", "20"]))
     written = re.sub(r"√(\(.*\))$", r"(√\1)", written) if "arcsin" in written else written
     for sign, python in {
+        "°": "",
         "sin²": "sin2",
         "²": "**2",
         "^": "**",

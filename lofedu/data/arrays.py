@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the package passes around."""
+"""Names for the kinds of array that the package passes around, and two small helpers."""
 
 from typing import Any, TypeVar
 
@@ -14,3 +14,10 @@ Array = TypeVar("Array", bound=NDArray[Any])
 def read_only(array: Array) -> Array:
     array.flags.writeable = False
     return array
+
+
+def runs(first: Ints, lengths: Ints) -> Ints:
+    """Runs of consecutive numbers, joined: first [5, 20] and lengths [2, 3] give 5 6 20 21 22."""
+    ends = lengths.cumsum()
+    joined: Ints = np.arange(lengths.sum()) + (first - ends + lengths).repeat(lengths)
+    return joined

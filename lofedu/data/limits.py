@@ -31,6 +31,14 @@ def check_tied_pairs(pairs: int) -> None:
         )
 
 
+def check_unfolded_pairs(pairs: int) -> None:
+    if pairs > MAX_PAIRS:
+        raise InputError(
+            f"With its piles unfolded, this trace has {pairs:,} point-neighbor pairs; the limit "
+            f"is {MAX_PAIRS:,}. Use to_frame(), or point(label).neighbors for one row."
+        )
+
+
 def check_sweep(rows: int, ks: int) -> None:
     if rows * ks > MAX_CELLS:
         raise InputError(

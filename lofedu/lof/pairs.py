@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lofedu.data import limits
-from lofedu.data.arrays import Floats, Ints
-from lofedu.data.errors import InputError
+from lofedu.data.arrays import Floats, Ints, runs
 from lofedu.lof.formulas import reverse_reachability_distance
-from lofedu.search.sites import runs
 
 if TYPE_CHECKING:
     from lofedu.lof.traces import Trace
@@ -28,17 +26,14 @@ class Pairs(NamedTuple):
 
 def pairs_of_rows(trace: "Trace", rows: Ints) -> tuple[Ints, Pairs]:
     """The row of A and the values for each pair: by A, then nearest B first, then by B's row."""
-    N, known, site = trace.neighborhoods, trace.reference, trace.sites.of_row[rows]
-    if (total := N.size[site].sum()) > limits.MAX_PAIRS:
-        raise InputError(
-            f"With its piles unfolded, this trace has {total:,} point-neighbor pairs; the limit "
-            f"is {limits.MAX_PAIRS:,}. Use to_frame(), or point(label).neighbors for one row."
-        )
-    pair = runs(N.first[site], N.width[site])
-    copies = known.sites.copies[N.neighbor[pair]]
-    a = rows.repeat(N.width[site]).repeat(copies)
-    b = known.sites.rows_at(N.neighbor[pair])
-    pair = pair.repeat(copies)
+    N, known = trace.neighborhoods, trace.reference
+    points = rows if trace.grouped is None else trace.grouped.of_row[rows]
+    limits.check_unfolded_pairs(N.size[points].sum())
+    pair = runs(N.first[points], N.width[points])
+    a, b = rows.repeat(N.width[points]), N.neighbor[pair]
+    if known.grouped is not None:  # there, one recorded B stands for all rows identical to it
+        copies = known.grouped.copies[b]
+        a, b, pair = a.repeat(copies), known.grouped.rows_at(b), pair.repeat(copies)
     order = np.lexsort((b, N.distance[pair], a))
     if known is trace:
         order = order[a[order] != b[order]]

@@ -61,7 +61,7 @@ class Point:
     @property
     def gap(self) -> float:
         """The distance to the nearest different row."""
-        return float(self.trace.neighborhoods.gap[self.trace.sites.of_row[self.row]])
+        return float(self.trace.gap[self.row])
 
     @cached_property
     def pairs(self) -> Pairs:

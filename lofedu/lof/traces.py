@@ -140,6 +140,11 @@ class Trace:
         return self.per_row(self.neighborhoods.size)
 
     @cached_property
+    def gap(self) -> Floats:
+        """The distance to the nearest different row."""
+        return self.per_row(self.neighborhoods.gap)
+
+    @cached_property
     def in_pile(self) -> Bools:
         """The rows whose k-dist comes from the pile rule."""
         return self.per_row(self.neighborhoods.is_pile)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Floats, Ints, runs
 
 MANY_SITES = 4000
 
@@ -60,13 +60,6 @@ class Sites:
     @cached_property
     def _rows_by_site(self) -> tuple[Ints, Ints]:
         return self.of_row.argsort(kind="stable"), self.copies.cumsum() - self.copies
-
-
-def runs(first: Ints, lengths: Ints) -> Ints:
-    """Runs of consecutive numbers, joined: first [5, 20] and lengths [2, 3] give 5 6 20 21 22."""
-    ends = lengths.cumsum()
-    joined: Ints = np.arange(lengths.sum()) + (first - ends + lengths).repeat(lengths)
-    return joined
 
 
 def _order_by_place(points: Floats) -> Ints:
