@@ -70,6 +70,7 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     align: str  # "l" or "r" for each column
     widths: Sequence[float] = ()  # in centimeters: makes it a ruled form, with room to write
+    line_height: float = 0.55  # of a form, in centimeters
 
 
 class Fold(NamedTuple):

@@ -51,7 +51,7 @@ div.lofedu td strong { background: #e69f0045; color: inherit; font-weight: 700; 
 div.lofedu td .bar { display: inline-block; height: .7em; margin-right: .5em; background: #0072b2 }
 div.lofedu td .share { display: inline-block; min-width: 2.6em }
 div.lofedu table.form { border-collapse: collapse; margin: .2cm 0; break-inside: avoid }
-div.lofedu table.form :is(th, td) { border: 1px solid #777; height: .6cm; padding: 0;
+div.lofedu table.form :is(th, td) { border: 1px solid #777; height: var(--line); padding: 0;
   text-align: center }
 div.lofedu details { margin: .25em 0; padding-left: .8em; border-left: 3px solid #8884 }
 div.lofedu summary { cursor: pointer }
@@ -145,7 +145,8 @@ def _table(grid: Grid) -> str:
     content = f"{head}<tbody>{''.join(_row('td', row, looks) for row in grid.rows)}</tbody>"
     if grid.widths:
         columns = "".join(f'<col style="width:{cm:.2f}cm">' for cm in grid.widths)
-        return f'<table class="form">{columns}{content}</table>'
+        style = f"--line:{grid.line_height:.2f}cm"
+        return f'<table class="form" style="{style}">{columns}{content}</table>'
     return f'<div class="scroll"><table class="grid needs-{room}">{content}</table></div>'
 
 

@@ -17,6 +17,7 @@ from lofedu.render.document import (
 from lofedu.render.escape import for_latex
 
 ROWS_ON_ONE_PAGE = 25
+LINE_HEIGHT = 0.42  # in centimeters
 LONGEST_LINE = 85  # in letters; a longer equation is set as text, which can break
 PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
@@ -71,7 +72,8 @@ def _form(form: Grid) -> str:
     """It needs the package array."""
     columns = "".join(rf">{{\centering\arraybackslash}}p{{{cm:.2f}cm}}|" for cm in form.widths)
     rows = [" & ".join(map(_cell, row)) + r" \\ \hline" for row in (form.header, *form.rows)]
-    start = rf"{{\tabcolsep=0pt \def\arraystretch{{1.6}}\begin{{tabular}}{{|{columns}}}\hline"
+    stretch = rf"\def\arraystretch{{{form.line_height / LINE_HEIGHT:.2f}}}"
+    start = rf"{{\tabcolsep=0pt {stretch}\begin{{tabular}}{{|{columns}}}\hline"
     return "\n".join([r"\nopagebreak", start, *rows, r"\end{tabular}}\smallskip"])
 
 

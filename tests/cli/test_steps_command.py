@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lofedu.cli import main
@@ -69,3 +71,11 @@ def test_bad_input_gives_one_message(steps, content, options, cause):
     status, out, err = steps(content, options)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert cause in err
+
+
+def test_places_across_the_date_line(steps):
+    places = "name,lat,lon\nA,0,179.5\nB,0,-179.5\nC,1,179.5\nD,30,20\n"
+    status, out, _ = steps(places, "-k 2 --metric haversine --point A --expand")
+    assert status == 0
+    assert re.search(r"dist\(A, B\) = 2 · 6371\S* · arcsin [^=]*179.5[^=]*= 111.2 ", out)
+    assert out.count("comes from") == 2

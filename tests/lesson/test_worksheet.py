@@ -51,7 +51,7 @@ def forms(path):
     if path.suffix == ".tex":
         tables = re.findall(r"\|\}\\hline\n(.*?)\n\\end", text.replace("$\\cdot$", "·"), re.DOTALL)
         return [[row.split(r" \\")[0].split(" & ") for row in t.split("\n")] for t in tables]
-    tables = re.findall(r'<table class="form">(.*?)</table>', text)
+    tables = re.findall(r'<table class="form".*?>(.*?)</table>', text)
     return [[re.findall(r"<t[dh]\b.*?>(.*?)<", row) for row in t.split("<tr>")[1:]] for t in tables]
 
 
@@ -110,7 +110,9 @@ def test_every_way_of_dropping_the_tie_is_far_off_listed_and_named(folder, key):
 def test_the_key_holds_the_exact_values(folder, key, suffix):
     filled = forms(folder / f"answers.{suffix}")
     for at, row in enumerate(key):
-        distances, neighborhoods, densities, ratios = (f[1:] for f in filled[4 * at : 4 * at + 4])
+        distances, neighborhoods, densities, ratios, result = (
+            f[1:] for f in filled[5 * at : 5 * at + 5]
+        )
         exact, names = row["exact"], list(row["exact"])
         (x, y), (u, v) = row["points"]["A"], row["points"]["E"]
         assert int(distances[0][-1]) == abs(x - u) + abs(y - v)
@@ -121,6 +123,7 @@ def test_the_key_holds_the_exact_values(folder, key, suffix):
             assert sorted(map(Fraction, rds.split(", "))) == sorted(exact[name].rd.values())
             assert Fraction(lrd) == 1 / Fraction(mean_rd) == exact[name].lrd
         asked = exact[row["point"]]
+        assert float(Fraction(result[0][0].split()[0])) == pytest.approx(float(asked.lof), abs=6e-4)
         assert {name: (Fraction(lrd), Fraction(ratio)) for name, lrd, ratio in ratios} == {
             names[b]: (exact[names[b]].lrd, ratio) for b, ratio in asked.ratio.items()
         }
@@ -129,9 +132,10 @@ def test_the_key_holds_the_exact_values(folder, key, suffix):
 @pytest.mark.parametrize("suffix", ["html", "tex"])
 def test_the_students_sheet_holds_no_answer(folder, suffix):
     blank = forms(folder / f"worksheet.{suffix}")
-    assert len(blank) == 4 * 30
+    assert len(blank) == 5 * 30
     assert {cell for form in blank for row in form[1:] for cell in row[1:]} == {"", "·"}
-    assert {str(form[1:]) for form in blank[3::4]} == {str([[""] * 3] * 4)}
+    assert {str(form[1:]) for form in blank[3::5]} == {str([[""] * 3] * 4)}
+    assert {form[1][0] for form in blank[4::5]} == {""}
 
 
 def test_only_the_task_differs_between_two_sheets_for_one_point():

@@ -15,10 +15,11 @@ from lofedu.render.numbers import decimal, fraction
 from lofedu.scores.verdict import BANDS, band
 
 VARIANTS_PER_PAGE = 35
+ROOM_FOR_LINES = 12.5  # centimeters that the forms on the second page may take
 TASK = "The points are {places}. Find LOF({A}) with k = {k} and the {metric} distance."
 DISTANCE = "The distance between the points (x, y) and (u, v) is {formula}."
 BARS = "The bars | | mean the value without its sign."
-DIGITS = "Use fractions, or keep at least three digits and two decimals."
+DIGITS = "Use fractions, or keep four digits."
 ANY_POINT = "In the steps below, P stands for any of the points. P is never its own neighbor."
 NEEDED = "You need these values only for {A} and its neighbors."
 BAND, LAST_BAND = "Up to {0.up_to:g}: {0.short}.", "Above that: {0.short}."
@@ -42,6 +43,10 @@ def side_of(points: Trace) -> int:
     return int(points.data.max()) + 1
 
 
+def numbered_ticks(side: int) -> range:
+    return range(0, side + 1, 1 if side <= 12 else 2)
+
+
 def task(exercise: Exercise) -> str:
     t = exercise.focus.trace
     places = ", ".join(f"{a} ({x:g}, {y:g})" for a, (x, y) in zip(t.labels, t.data, strict=True))
@@ -59,7 +64,11 @@ def definition(step: str, k: int) -> list[Block]:
 def questions(exercise: Exercise) -> list[Page]:
     """Two pages, for the front and the back of a sheet of paper."""
     focus, k = exercise.focus, exercise.focus.trace.k
-    distances, neighborhoods, densities, ratios = map(_emptied, _forms(focus))
+    line_height = min(0.9, ROOM_FOR_LINES / (len(focus.trace) + k + 6))
+    distances, neighborhoods, densities, ratios, result = (
+        _emptied(form)._replace(line_height=line_height) for form in _forms(focus)
+    )
+    result = result._replace(rows=[["", ""]])
     # Spare lines and no names, so that the form does not tell the neighbors.
     ratios = ratios._replace(rows=[[""] * len(ratios.header)] * (k + 2))
     front: list[Block | Beside] = [
@@ -79,8 +88,16 @@ def questions(exercise: Exercise) -> list[Page]:
         *definition("ratios", k),
         ratios,
         *definition("lof", k),
-        Paragraph(" ".join([*map(BAND.format, BANDS[:-1]), LAST_BAND.format(BANDS[-1])])),
-        Paragraph(f"LOF({focus.label}) = {BLANK[:12]} So the point is: {BLANK}"),
+        Paragraph(
+            " ".join(
+                [
+                    "Read the score like this.",
+                    *map(BAND.format, BANDS[:-1]),
+                    LAST_BAND.format(BANDS[-1]),
+                ]
+            )
+        ),
+        result,
     ]
     return [
         Page(f"{_variant(exercise)}, page {number} of 2. Name: {BLANK}", parts)
@@ -90,16 +107,13 @@ def questions(exercise: Exercise) -> list[Page]:
 
 def answers(exercise: Exercise) -> list[Page]:
     focus, header = exercise.focus, f"Answer key. {_variant(exercise)}"
-    distances, neighborhoods, densities, ratios = _forms(focus)
-    result = f"LOF({focus.label}) = {FRACTIONS.result(focus.lof, is_score=True)}"
+    distances, *others = _forms(focus)
     slips = [[_slip(focus, *wrong), exact_score(wrong[1].lof)] for wrong in exercise.wrong_answers]
     forms: list[Block | Beside] = [
-        Title(f"{result}: {band(focus.lof).short}"),
+        Title("LOF by hand: the answers"),
         Paragraph(task(exercise)),
         Beside(focus.trace, distances),
-        neighborhoods,
-        densities,
-        ratios,
+        *others,
         Grid(["slip", "the LOF that it gives"], slips, "lr"),
     ]
     return [Page(header, forms), Page(header, [*focus.steps(expand=False).blocks])]
@@ -119,7 +133,7 @@ def marking_table(exercises: Sequence[Exercise]) -> list[Page]:
             for e in some
         ]
         table = Grid(header, rows, "rl" + "r" * (len(slips) + 1))
-        name = f"Answer key. Variants {start + 1} to {some[-1].variant}, seed {some[0].seed}"
+        name = f"Answer key. Variants at a glance, seed {some[0].seed}"
         pages.append(Page(name, [Title("Answers at a glance"), Paragraph(legend), table]))
     return pages
 
@@ -141,7 +155,7 @@ def _emptied(form: Grid) -> Grid:
 
 
 def _forms(focus: Point) -> list[Grid]:
-    """The distances, steps 1 and 2, steps 3 and 4, and step 5, all filled in."""
+    """The distances, steps 1 and 2, steps 3 and 4, step 5 and step 6, all filled in."""
     t, A = focus.trace, focus.label
     points, names = [Point(t, row) for row in range(len(t))], list(map(str, t.labels))
     between = t.metric.lengths(t.data, t.data)
@@ -158,6 +172,7 @@ def _forms(focus: Point) -> list[Grid]:
         for name, p in zip(names, points, strict=True)
     ]
     ratios = [[str(n.label), fraction(n.lrd), fraction(n.ratio)] for n in focus.neighbors]
+    result = [FRACTIONS.result(focus.lof, is_score=True), band(focus.lof).short]
     cell = min(1.5, 9.6 / (len(t) - 1))
     return [
         _form(["dist", *names[1:]], distances, [0.9] + [cell] * (len(t) - 1)),
@@ -168,6 +183,7 @@ def _forms(focus: Point) -> list[Grid]:
             [0.9, 11.1, 2.5, 2.5],
         ),
         _form([f"neighbor n of {A}", "LRD(n)", f"LRD(n) / LRD({A})"], ratios, [4, 5, 8]),
+        _form([f"LOF({A})", f"What does this score say about {A}?"], [result], [6, 11]),
     ]
 
 

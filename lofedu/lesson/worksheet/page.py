@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lofedu.lesson.worksheet.content import Beside, Page, side_of
+from lofedu.lesson.worksheet.content import Beside, Page, numbered_ticks, side_of
 from lofedu.lof.traces import Trace
 from lofedu.render import html, svg
 from lofedu.render.document import Block
@@ -20,10 +20,10 @@ body { font: 9.5pt system-ui, sans-serif; width: 17.2cm; margin: 0 auto }
 div.lofedu { max-width: none; line-height: 1.3 }
 div.lofedu h4.step { margin: .7em 0 .2em }
 div.lofedu p, div.lofedu .equation { margin-block: .25em }
-div.lofedu:has(> h4, > h3) { break-after: avoid }
+div.lofedu:has(> h4, > h3), div.lofedu:has(> h4) + div { break-after: avoid }
 div.lofedu table.grid { break-inside: avoid }
 div.lofedu table.grid :is(th, td) { padding-block: .1em }
-.beside { display: flex; justify-content: space-between; align-items: center }
+.beside { display: flex; gap: .4cm; align-items: center }
 .beside svg { width: 6.2cm; flex: none }
 """
 
@@ -40,8 +40,9 @@ def plot(points: Trace) -> str:
         x, y = 22 + tick * step, 212 - tick * step
         for ends in ([(x, 12), (x, 212)], [(22, y), (222, y)]):
             shapes.append(svg.line(ends, stroke="currentColor", opacity=0.25 if tick else 1))
-        shapes.append(svg.text(tick, x, 225, font_size=min(9, 0.7 * step), text_anchor="middle"))
-        shapes.append(svg.text(tick, 17, y + 3, font_size=min(9, 0.7 * step), text_anchor="end"))
+        if tick in numbered_ticks(side):
+            shapes.append(svg.text(tick, x, 225, font_size=9, text_anchor="middle"))
+            shapes.append(svg.text(tick, 17, y + 3, font_size=9, text_anchor="end"))
     for label, (x, y) in zip(points.labels, points.data * (step, -step) + (22, 212), strict=True):
         shapes.append(svg.element("circle", cx=x, cy=y, r=2.5))
         shapes.append(svg.text(label, x + 2, y - 2.5, font_size=min(11, step), font_weight=700))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lofedu.lesson.worksheet.content import Beside, Page, side_of
+from lofedu.lesson.worksheet.content import Beside, Page, numbered_ticks, side_of
 from lofedu.lof.traces import Trace
 from lofedu.render import latex
 from lofedu.render.document import Block
@@ -47,7 +47,7 @@ def _plot(points: Trace) -> str:
         rf"{{\color[gray]{{0.75}}\multiput(0,0)(1,0){{{side + 1}}}{{\line(0,1){{{side}}}}}%",
         rf"\multiput(0,0)(0,1){{{side + 1}}}{{\line(1,0){{{side}}}}}}}%",
     ]
-    for tick in range(side + 1):
+    for tick in numbered_ticks(side):
         lines.append(rf"\put({tick},-0.3){{\makebox(0,0)[t]{{\scriptsize {tick}}}}}%")
         lines.append(rf"\put(-0.3,{tick}){{\makebox(0,0)[r]{{\scriptsize {tick}}}}}%")
     for label, (x, y) in zip(points.labels, points.data, strict=True):
