@@ -48,6 +48,14 @@ def from_sklearn(name: Any, params: dict[str, Any]) -> Metric:
     return Borrowed(name, params=params)
 
 
+def takes_a_matrix(name: Any) -> bool:
+    return bool(name == "precomputed")
+
+
+def takes_gaps(name: Any) -> bool:
+    return bool(name == "nan_euclidean")
+
+
 class InRadians(Haversine):
     def _check_angles(self, table: Table) -> None:
         """scikit-learn takes any angle."""

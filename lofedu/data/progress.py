@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from time import monotonic
 from typing import TypeVar
 
@@ -18,7 +19,9 @@ def with_progress(items: Iterable[Item], total: int, title: str) -> Iterator[Ite
     for done, item in enumerate(rest, 1):
         yield item
         if is_watched and done < total and monotonic() - start >= SECONDS_BEFORE_PROGRESS:
-            from tqdm import tqdm
+            with suppress(ImportError):
+                from tqdm import tqdm
 
-            yield from tqdm(rest, title, total, leave=False, initial=done, bar_format=LAYOUT)
+                rest = iter(tqdm(rest, title, total, leave=False, initial=done, bar_format=LAYOUT))
+            yield from rest
             return

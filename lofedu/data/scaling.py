@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lofedu.data.arrays import Floats
+from lofedu.data.arrays import Bools, Floats
 from lofedu.data.errors import InputError
 from lofedu.data.precision import EPS, is_whole, offsets_of, without_offsets
 from lofedu.data.table import Table
@@ -21,13 +21,16 @@ def column_divisors(table: Table, scale: str | None) -> Floats:
     size = np.maximum(-columns[:, 0], columns[:, -1])
     unit = np.ldexp(0.5, np.frexp(size)[1])  # a power of two, which keeps squares in range
     columns /= unit[:, None]
-    noise = 4 * EPS * size / unit
     spread = columns.std(axis=1)
     if scale == "robust":
         low, high = np.percentile(columns, [25, 75], axis=1)
-        spread = np.where(high - low > noise, high - low, spread)  # mostly one value: no quartiles
-    varies = columns[:, -1] - columns[:, 0] > noise
-    return np.where(varies, spread * unit, 1.0)
+        spread = np.where(_differ(low, high), high - low, spread)  # mostly one value: no quartiles
+    return np.where(_differ(columns[:, 0], columns[:, -1]), spread * unit, 1.0)
+
+
+def _differ(low: Floats, high: Floats) -> Bools:
+    """By more than rounding."""
+    return high - low > 2 * EPS * (np.abs(low) + np.abs(high))
 
 
 def divisors_for_new_rows(known: Table, new: Table, scale: str) -> Floats:

@@ -22,7 +22,7 @@ from lofedu.estimator.stored import migrated
 from lofedu.lof.traces import checked_k, trace
 from lofedu.metrics import Metric
 from lofedu.scores.verdict import decide, is_above
-from lofedu.sklearn_metrics import effective, from_sklearn
+from lofedu.sklearn_metrics import effective, from_sklearn, takes_a_matrix, takes_gaps
 
 ALGORITHMS = ("auto", "ball_tree", "kd_tree", "brute")
 
@@ -161,11 +161,11 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def _has_gaps(self) -> bool:
         """A trace takes no missing values, so under this metric it gets the distances."""
-        return bool(self.effective_metric_ == "nan_euclidean")
+        return takes_gaps(self.effective_metric_)
 
     def _table(self, X: Any, *, reset: bool) -> Table:
         """What the trace sees of X."""
-        labels, is_matrix = _labels(X), self.effective_metric_ == "precomputed"
+        labels, is_matrix = _labels(X), takes_a_matrix(self.effective_metric_)
         X = self._validated(X, reset=reset)
         if self._has_gaps:
             rows = np.array(X.toarray() if hasattr(X, "toarray") else X, dtype=np.float64)
@@ -227,8 +227,8 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        tags.input_tags.allow_nan = self.metric == "nan_euclidean"
+        tags.input_tags.pairwise = tags.input_tags.positive_only = takes_a_matrix(self.metric)
+        tags.input_tags.allow_nan = takes_gaps(self.metric)
         return tags
 
 

@@ -10,6 +10,7 @@ from joblib.numpy_pickle import NumpyUnpickler
 import lofedu
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError
+from lofedu.sklearn_metrics import takes_a_matrix
 
 OLD_ESTIMATOR = ("lofedu.fronts.estimator.model", "LocalOutlierFactor")
 
@@ -45,17 +46,20 @@ class _OldObject:
 
 def migrated(old: dict[str, Any]) -> dict[str, Any]:
     """The state of a 0.1.0 estimator, as today's `__getstate__` would give it."""
-    table, rows = old["trace_"].table, old["_fit_X"].copy()
-    if old["trace_"].index.space.metric.name != "precomputed" or old["metric"] == "precomputed":
-        for dtype in (np.float32, np.float16):
-            narrow = table.eps == np.finfo(dtype).eps
-            if narrow.any():
-                block = rows[:, narrow].astype(dtype)
-                is_matrix = old["metric"] == "precomputed"
-                rows[:, narrow] = as_table(block, is_matrix=is_matrix).values
-        columns = table.columns
-    else:  # its trace held distances, not the rows
+    table, rows, is_matrix = (
+        old["trace_"].table,
+        old["_fit_X"].copy(),
+        takes_a_matrix(old["metric"]),
+    )
+    if takes_a_matrix(old["_metric"].traced.name) and not is_matrix:  # it traced the distances
         columns = tuple(old.get("feature_names_in_", range(rows.shape[1])))
+    else:
+        columns = table.columns
+        for dtype in (np.float32, np.float16):  # such columns were widened as they stood
+            if (narrow := table.eps == np.finfo(dtype).eps).any():
+                rows[:, narrow] = as_table(
+                    rows[:, narrow].astype(dtype), is_matrix=is_matrix
+                ).values
     state = {name: value for name, value in old.items() if name not in ("trace_", "_metric")}
     if old["contamination"] != "auto":
         del state["offset_"]  # it came from the old scores

@@ -54,7 +54,9 @@ class Space:
 
     def _placed(self, table: Table) -> Floats:
         values = precision.without_offsets(table, self.offsets) if self.offsets else table.values
-        return self.metric.place(values if (self.divisors == 1).all() else values / self.divisors)
+        with np.errstate(over="ignore"):  # what overflows is refused by its cell afterwards
+            scaled = values if (self.divisors == 1).all() else values / self.divisors
+        return self.metric.place(scaled)
 
     def _brought_into_range(self, table: Table) -> Floats:
         self.offsets = precision.offsets_of(table) if self.metric.is_straight else {}

@@ -85,7 +85,7 @@ class Finder:
     def find(self, which: slice | Ints, count: int) -> Candidates:
         points, sites = self.points[which], len(self.index.sites)
         count = min(count, sites)
-        site, length, horizon = self.index.method.nearest(points, count)
+        site, length, horizon = self.index.method_for(count).nearest(points, count)
         site, length, copies = self._other_rows(which, site, length)
         radius, gap = self._kth_length(length, copies), _gap(length)
         radius = radius + self.margin(points, np.minimum(radius, length[:, -1]))

@@ -30,6 +30,11 @@ class Index:
     def method(self) -> Search:
         return choose_search(self.sites.points, self.metric)
 
+    def method_for(self, count: int) -> Search:
+        """A tree takes count² steps to list `count` sites, so a long list is quicker without it."""
+        is_long = count**2 > 20 * max(len(self.sites), 5000) and isinstance(self.method, TreeSearch)
+        return ExhaustiveSearch(self.sites.points, self.metric) if is_long else self.method
+
     def ungrouped(self) -> "Index":
         """The same sites, each counted as one row."""
         index = Index(self.sites.points, self.metric, group=False)

@@ -108,6 +108,14 @@ def test_one_huge_cell_leaves_the_other_scores_alone(shape, cell, p):
     assert 1e40 < lof[0] < np.inf
 
 
+def test_one_huge_cell_does_not_move_the_quartiles():
+    rows = normal((200, 2))
+    rows[0, 0] = 1e6
+    expected = lofedu.trace(rows, scale="robust").lof
+    rows[0, 0] = 1e200
+    assert_allclose(lofedu.trace(rows, scale="robust").lof[1:], expected[1:])
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_denormal_cells_among_ordinary_ones_count_as_the_tiny_values_they_are(shape):
     rows = normal(shape)
