@@ -12,28 +12,15 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
+import tables
 from sklearn.neighbors import LocalOutlierFactor
 from sklearn.preprocessing import StandardScaler
 
 import lofedu
 
 HERE = Path(__file__).parent
-REAL_TABLES = sorted((HERE.parents[2] / "shared" / "data" / "adbench").glob("*.npz"))
-SHAPES = [
-    *[
-        (50, 2),
-        (50, 20),
-        (200, 5),
-        (200, 200),
-        (500, 2),
-        (500, 50),
-        (2000, 2),
-        (2000, 10),
-        (2000, 200),
-    ],
-    *[(20_000, 2), (20_000, 5), (20_000, 10), (20_000, 50), (10_000, 200)],
-    *[(100_000, 3), (100_000, 10), (1_000_000, 2)],
-]
+SHAPES = [(50, 2), (50, 20), (200, 5), (200, 200), (500, 50), (2000, 2), (3062, 166), (20_000, 2)]
+WITHOUT_SCRATCH = "finder.keep_scratch_memory = lambda: None;"
 FEW_SHAPES = [(50, 2), (300, 20), (2000, 3), (2000, 100), (10_000, 8), (8000, 30), (100_000, 2)]
 
 
@@ -80,22 +67,45 @@ def named(shapes):
     return [(f"{rows:,} × {columns}", gaussian(rows, columns)) for rows, columns in shapes]
 
 
-def traces(tables, metric="euclidean"):
-    for name, points in tables:
+def traces(named_tables, metric="euclidean"):
+    for name, points in named_tables:
         ours = seconds(lambda points=points: lofedu.trace(points, metric=metric).lof)
         yield name, ours, fit_seconds(points, metric=metric)
 
 
 def trace():
-    real = [(path.stem, np.load(path)["X"]) for path in REAL_TABLES]
-    table(
-        "trace", traces(named(SHAPES) + [(f"{n}, {len(x):,} × {x.shape[1]}", x) for n, x in real])
-    )
+    unseen = (*tables.real(), *tables.simulated())
+    table("trace", traces((f"{name}, {len(x):,} × {x.shape[1]}", x) for name, x in unseen))
+
+
+def shapes():
+    table("Gaussian", traces(named(SHAPES)))
 
 
 def metrics():
-    for metric in ("manhattan", "cosine"):
+    for metric in ("manhattan", "chebyshev", "cosine"):
         table(metric, traces(named(FEW_SHAPES[: -1 if metric == "cosine" else None]), metric))
+
+    def places(rows):
+        degrees = gaussian(rows, 2) * 10 + (45, 10)
+        degrees[:, 0] = degrees[:, 0].clip(-90, 90)
+        ours = seconds(lambda: lofedu.trace(degrees, metric="haversine").lof)
+        return f"{rows:,} places", ours, fit_seconds(np.radians(degrees), metric="haversine")
+
+    table("haversine", map(places, (50, 2000, 100_000)))
+
+
+def scratch():
+    """What `keep_scratch_memory` is worth: fresh processes with it and without it."""
+    program = (
+        "import timeit, numpy as np, lofedu, lofedu.search.finder as finder; {}"
+        "points = np.random.default_rng(0).normal(size={});"
+        "print(np.median(timeit.repeat(lambda: lofedu.trace(points), number=1, repeat=30)))"
+    ).format
+    print("\n| scratch memory | times as fast with it |\n|---|--:|")
+    for shape in [(500, 50), (2000, 10), (3000, 150), (20_000, 2)]:
+        kept, freed = (float(python(program(off, shape))) for off in ("", WITHOUT_SCRATCH))
+        print(f"| {shape[0]:,} × {shape[1]} | {freed / kept:.2f} |")
 
 
 def estimator():
@@ -142,8 +152,8 @@ def explain():
         yield f"further explain, {name}", median(times[1:]), refit
         yield f"what_if, {name}", seconds(lambda: audit.what_if(rows[0], {0: 0.5}).lof), refit
 
-    tables = named([(100_000, 2), (100_000, 6)])
-    table("one row, against a refit", (case for each in tables for case in cases(*each)))
+    large = named([(100_000, 2), (100_000, 6)])
+    table("one row, against a refit", (case for each in large for case in cases(*each)))
 
 
 def python(program):
@@ -193,7 +203,20 @@ def drag():
     subprocess.run([sys.executable, HERE / "drag.py"], check=True)
 
 
-SECTIONS = [trace, metrics, estimator, score_new, sweep, explain, start, memory, audit, drag]
+SECTIONS = [
+    trace,
+    shapes,
+    metrics,
+    scratch,
+    estimator,
+    score_new,
+    sweep,
+    explain,
+    start,
+    memory,
+    audit,
+    drag,
+]
 
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", "Duplicate values")
