@@ -36,9 +36,10 @@ def is_code(values: Floats) -> bool:
         is_few = 2 < len(usual) <= len(distinct) <= len(values) / 3 and not _are_round(usual)
         return digits >= 9 or bool(is_few and np.median(np.diff(usual)) > 50)
     is_narrow = high < 1.02 * low
-    if digits >= 10 or (digits == 9 and is_narrow):
+    if digits >= 12 or (digits >= 9 and (is_narrow or _has_a_jump(values))):
         return True
-    return (digits >= 8 or (digits >= 6 and is_narrow)) and not _has_a_hump(values)
+    fewest_digits = 6 if len(values) >= 50 else 7  # a few air pressures can look as flat
+    return (digits >= 8 or (digits >= fewest_digits and is_narrow)) and not has_a_hump(values)
 
 
 def _is_sorted(values: Floats) -> bool:
@@ -58,15 +59,21 @@ def _is_serial(values: Floats, digits: int) -> bool:
         return bool(digits > 4 and step < size / 250)
     if (is_smooth and step > 10) or _are_round(values):  # a growing population, or prices
         return False
-    is_narrow = np.ptp(values) < size / 4 and (digits > 4 or steps.all())
+    is_narrow = np.ptp(values) < size / 3 and (digits > 4 or steps.all())
     creeps = step < size / 250 and steps.all()
-    return bool(is_narrow or creeps) and not _has_a_hump(values)
+    return bool(is_narrow or creeps) and (_has_a_jump(values) or not has_a_hump(values))
 
 
-def _has_a_hump(values: Floats) -> bool:
+def has_a_hump(values: Floats) -> bool:
     """Measurements gather in the middle of their range. Codes spread evenly over it."""
     low, high = np.quantile(values, [0.25, 0.75])
     return bool(high - low < 0.38 * np.ptp(values))
+
+
+def _has_a_jump(values: Floats) -> bool:
+    """From one series of serials to the next, or from one area code to another."""
+    inner = np.sort(values)[len(values) // 10 : -len(values) // 10]
+    return bool(np.diff(inner).max() > np.ptp(inner) / 3)
 
 
 def _are_round(values: Floats) -> bool:

@@ -67,7 +67,7 @@ def _packing(values: Floats) -> str | None:
     digits = len(f"{np.median(values):.0f}")
     for layout in (layout for layout in PACKINGS if len(layout) in (digits, digits + 1)):
         year, month, day = _unpacked(values, layout)
-        years = range(1900, 2060) if "yyyy" in layout else range(1, 60)
+        years = range(1900, 2060) if "yyyy" in layout else range(11, 60)
         is_date = np.isin(year, years) & np.isin(month, range(1, 13)) & np.isin(day, range(1, 32))
         is_telling = len(layout) == digits if layout[0] == "y" else len(np.unique(day)) > 2
         if is_telling and (is_date & (values < 10 ** len(layout))).mean() >= 0.95:

@@ -14,21 +14,10 @@ TEXT = np.dtypes.StringDType()
 Texts = np.ndarray[Any, Any]  # of dtype TEXT
 
 MISSING = {"", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none"}
-# Any currency is known by the decimals after it. These also stand before whole amounts.
+# Any currency is known by the decimals after it. These are known before whole amounts too.
 CURRENCIES = {
-    "usd",
-    "eur",
-    "gbp",
-    "chf",
-    "cny",
-    "jpy",
-    "krw",
-    "vnd",
-    "inr",
-    "idr",
-    "rp",
-    "rs",
-    "kr",
+    *("usd", "eur", "gbp", "chf", "cad", "aud", "sek", "huf", "rub", "cny", "jpy", "krw"),
+    *("twd", "thb", "vnd", "inr", "idr", "rp", "rs", "kr"),
 }
 LIMIT_SIGNS = "<>≤≥"
 
@@ -96,20 +85,21 @@ def _plain(cells: list[str], mark: str) -> list[float] | None:
         return None
 
 
-def split(cell: str) -> Parts:
+def split(cell: str, expected: str = "") -> Parts:
     """Take the unit or currency off a number. A name such as P17 or Line 2 stays whole."""
-    found = _PARTS.fullmatch(cell.translate(_PLAIN_SIGNS))
-    if not found or (found["before"] and not _is_currency(found["before"], found["digits"])):
-        return Parts(cell, "")
-    unit = (found["before"] or "").strip() + (found["after"] or "")
-    return Parts(found["sign"] + found["digits"], unicodedata.normalize("NFKC", unit))
+    if found := _PARTS.fullmatch(cell.translate(_PLAIN_SIGNS)):
+        before, digits = found["before"] or "", found["digits"]
+        unit = unicodedata.normalize("NFKC", before.strip() + (found["after"] or ""))
+        if not before or unit == expected or _is_currency(before, digits):
+            return Parts(found["sign"] + digits, unit)
+    return Parts(cell, "")
 
 
 def _is_currency(word: str, digits: str) -> bool:
     if word.strip(". ").casefold() in CURRENCIES or "Sc" in map(unicodedata.category, word):
         return True
     is_a_word = word.endswith(" ") or not word.isascii() or (len(word) == 3 and word.isupper())
-    return is_a_word and bool(re.search(r"\d[.,]\d\d", digits))
+    return is_a_word and bool(re.search(r"\d[.,]\d", digits))
 
 
 def shared_unit(cells: Texts) -> str:
@@ -125,7 +115,7 @@ def without_unit(cells: Texts, unit: str) -> Texts:
     """Drop this unit. Any other stays, which makes its cell unreadable."""
     if not unit:
         return cells
-    parts = ((cell, *split(cell)) for cell in cells.tolist())
+    parts = ((cell, *split(cell, unit)) for cell in cells.tolist())
     return np.array([digits if own == unit else cell for cell, digits, own in parts], TEXT)
 
 

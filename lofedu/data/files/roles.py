@@ -15,7 +15,7 @@ LABELS, NOT_CHOSEN = "it names the rows", "not among the chosen columns"
 
 # Short codes, such as the lots 7, 8 and 9, look like any count. Only a name can tell.
 CODE_NAME = re.compile(
-    r"^id\b|\b(u?id|(bar|zip|post)?code|zip|plz|serial|lot|batch|sku|stt)$|^mã\b|번호$|코드$"
+    r"^id\b|\b(u?id|(bar|zip|post)?code|zip|plz|postal|phone|serial|lot|batch|sku|stt)$|^mã\b|번호$|코드$"
     r"|\b[sp] n$|\w (no|nr)$|\wnummer$|^(user|customer|patient|part|sample|order|item)id$"
     r"|^(serial|lot|batch|part|order|sample|machine|operator|line|station|tool|cavity) number$"
 )
@@ -33,6 +33,7 @@ _QUANTITY_NAME = re.compile(
 _UNIT_IN_NAME = re.compile(r"[(\[](\W?[CFK]|Pa|Hz|[nuµμmck]?[mg])[)\]]")  # ID (mm) is a diameter
 
 
+@np.errstate(all="ignore")  # absurdly large cells overflow, and then fit no pattern
 def why_no_measurement(column: Column, rows: Bools, is_alone: bool) -> str | None:
     """Judged on `rows`. `is_alone`: no other column holds numbers."""
     if (kind := why_not_numeric(column, rows)) is not None:
@@ -101,20 +102,20 @@ def is_a_quantity(column: Column) -> bool:
 
 def _are_dates(values: Floats, name: str) -> bool:
     """20260302, seconds since 1970, a spreadsheet's day count, or a running clock."""
-    low, high, steps = values.min(), values.max(), np.diff(values)
+    low, high = values.min(), values.max()
     is_long = len(values) >= codes.FEWEST_ROWS
     if DATE_NAME.search(name) and low > 10_000:
         return True
-    if (_TIME_NAME.match(name) or DATE_NAME.search(name)) and is_long and (steps > 0).all():
+    is_running = is_long and (np.diff(values) > 0).all()
+    if is_running and (_TIME_NAME.match(name) or DATE_NAME.search(name)):
         return True
     if not is_long and low < 1e7:  # a few short numbers can look like dates by chance
         return False
-    is_log = is_long and (steps >= 0).all() and high < 1.05 * low and steps.any()
-    is_day_count = is_log and 40_000 < low < 55_000 and np.median(steps) < 1
-    is_epoch = any(1e9 * unit < low <= high < min(2.2e9 * unit, 1.2 * low) for unit in (1, 1e3))
-    return bool(
-        is_day_count or is_epoch or ((values % 1 == 0).all() and dates.are_packed_dates(values))
-    )
+    if (values % 1 == 0).all() and dates.are_packed_dates(values):
+        return True
+    is_day_count = 40_000 < low < high < min(50_000, low + 1500)
+    is_epoch = any(1e9 * unit < low < high < min(2.2e9 * unit, 1.2 * low) for unit in (1, 1e3))
+    return (is_day_count or is_epoch) and not codes.has_a_hump(values)
 
 
 def _has_leading_zeros(column: Column) -> bool:

@@ -20,10 +20,8 @@ WORDS = SURE_WORDS | UNSURE_WORDS
 
 COLUMNS_ADDED = 12
 UNLIKELY = 1e-3  # the chance that an ordinary table has a row that looks this much like a sum
-IS_A_SUM, IS_BESIDE_A_SUM = (
-    "it is the sum of other rows",
-    "it stands between the rows and their sum",
-)
+IS_A_SUM = "it is the sum of other rows"
+IS_BESIDE_A_SUM = "it is a summary beside the sum of the rows"
 
 
 def named_summaries(cells: Texts, rows: Ints) -> dict[int, str]:
@@ -46,6 +44,7 @@ def _plain(cell: str) -> str:
     return cell.casefold().replace(".", "").rstrip(": ")
 
 
+@np.errstate(all="ignore")  # absurdly large cells overflow, and then are no sums
 def sums(values: Floats) -> dict[int, str]:
     """The rows that add up the rows just above or just below them, each with the reason."""
     found: dict[int, str] = {}
@@ -88,7 +87,16 @@ class Ledger:
         if not is_total.any():
             return {}
         best = np.where(is_total, chance, np.inf).argmin()
-        return dict.fromkeys(range(stop[best], row[best]), IS_BESIDE_A_SUM) | {row[best]: IS_A_SUM}
+        below = [at for at in last if at > row[best] and self._is_a_statistic(at, stop[best])]
+        beside = [*range(stop[best], row[best]), *below]
+        return dict.fromkeys(beside, IS_BESIDE_A_SUM) | {row[best]: IS_A_SUM}
+
+    def _is_a_statistic(self, row: int, stop: int) -> bool:
+        """Whether most cells of the row are the mean, spread or extremes of the rows above `stop`."""
+        body = np.ma.masked_invalid(self.values[:stop])
+        statistics = [body.mean(0), body.std(0), body.std(0, ddof=1), body.min(0), body.max(0)]
+        is_close = np.abs(np.ma.stack(statistics) - self.values[row]) <= self.finest_step
+        return bool(2 * is_close.sum(axis=1).max() > np.isfinite(self.values[row]).sum())
 
     def _subtotals(self) -> list[int]:
         """Each column without negative numbers proposes where the run above a row would start."""
@@ -112,6 +120,7 @@ class Ledger:
         # A sheet adds its numbers before it rounds them for display.
         rounding = np.where(self.finest_step < 1, self.finest_step, 0) / 2
         slack = np.maximum(rounding * np.sqrt(stop - start)[:, None], 1e-9 * np.abs(total))
+        slack = np.maximum(slack, 0.5 * ((cells % 1 == 0) & (rounding > 0) & (np.abs(total) > 100)))
         is_summed = (np.abs(cells - total) <= slack) & (total != 0)
         is_telling = is_summed & (np.abs(total) > 1.5 * self.usual_size)
         width = np.maximum(2 * slack, self.usual_step)

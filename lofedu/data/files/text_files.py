@@ -17,6 +17,7 @@ SEPARATORS = "\t;|,"  # a comma comes last, as it may also be the decimal mark
 # None of these joins a digit, a letter or a separator to the byte before it, as cp949 and Big5
 # do. So a wrong guess leaves every number and every cell in its place.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1258", "euc_kr", "latin_1"]
+_TWO_NUMBERS_IN_A_CELL = re.compile(r"(^|\t)-?\d+([.,]\d+ +| +(?!\d{3}\b))-?[\d.,]+\s")
 
 
 def sheet_of_text(content: bytes, source: Source, encoding: str | None) -> Sheet:
@@ -93,7 +94,7 @@ def _separator(lines: list[str]) -> str:
     fit = {sign: _lines_cut_alike(lines, sign) for sign in SEPARATORS + " "}
     best = max(SEPARATORS, key=fit.__getitem__)
     if best == "\t" and fit[best]:  # spaces may be mixed with the tabs
-        has_two_numbers = any(re.search(r"\d[.,]\d+ +-?\d", line) for line in lines)
+        has_two_numbers = any(map(_TWO_NUMBERS_IN_A_CELL.search, lines))
         return " " if fit[" "] + has_two_numbers > fit[best] else best
     return " " if 4 * fit[best] < len(lines) < 2 * fit[" "] else best
 

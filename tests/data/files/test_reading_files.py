@@ -265,6 +265,9 @@ def spectra(header, label="S{},"):
         spectra(",0.5,1.0,1.5,2.0"),
         spectra("400.5,401.0,401.5,402.0", ""),
         spectra("400,532,633,980", ""),
+        spectra("Probe,633,410.5,980,455"),
+        spectra("400 nm,410 nm,420 nm,455 nm", ""),
+        spectra("ward,8:00,9:00,10:00,11:00"),
         spectra("# 1.1,0.9,1.0,1.2", ""),
     ],
 )

@@ -43,10 +43,11 @@ def test_a_sum_of_unrounded_numbers_with_gaps():
     assert not_scored(data.round(2), row("X", data.sum())) == ["X"]
 
 
-def test_statistics_before_the_sum():
+def test_statistics_beside_the_sum():
     data = parts(40)
     foot = row("Moyenne", data.mean()), row("Écart type", data.std()), row("Somme", data.sum())
     assert not_scored(data, *foot) == ["Moyenne", "Écart type", "Somme"]
+    assert not_scored(data, *foot[::-1], parts(1, 5)) == ["Somme", "Écart type", "Moyenne"]
 
 
 @pytest.mark.parametrize("sizes", [(20, 20, 20), (3, 30, 2, 9), (5,) * 200])
