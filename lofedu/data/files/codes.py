@@ -73,7 +73,7 @@ def has_a_hump(values: Floats) -> bool:
 def _has_a_jump(values: Floats) -> bool:
     """From one series of serials to the next, or from one area code to another."""
     inner = np.sort(values)[len(values) // 10 : -len(values) // 10]
-    return bool(np.diff(inner).max() > np.ptp(inner) / 3)
+    return bool(np.diff(inner).max() > np.ptp(inner) / 2)
 
 
 def _are_round(values: Floats) -> bool:

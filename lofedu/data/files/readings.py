@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lofedu.data.arrays import Bools, Floats, Ints
-from lofedu.data.errors import InputError
+from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import dates, roles
 from lofedu.data.files.columns import Column, composed
 from lofedu.data.files.labels import meant
@@ -122,7 +122,10 @@ class Reading:
         return {str(row.label): row.reason for row in self.not_scored}
 
     def _faults(self, row: int) -> str:
-        faults = list(self.gaps_in(row).values())
+        gaps = self.gaps_in(row)
+        faults = list(gaps.values())
+        if len(faults) > 1 and all(fault.endswith(" is empty") for fault in faults):
+            return f"the columns {some_of(list(gaps), 3)} are empty"
         more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
         return "; ".join(faults[:3]) + more
 

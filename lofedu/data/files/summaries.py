@@ -92,7 +92,7 @@ class Ledger:
         return dict.fromkeys(beside, IS_BESIDE_A_SUM) | {row[best]: IS_A_SUM}
 
     def _is_a_statistic(self, row: int, stop: int) -> bool:
-        """Whether most cells of the row are the mean, spread or extremes of the rows above `stop`."""
+        """Whether most of its cells are the mean, spread or extremes of the rows above `stop`."""
         body = np.ma.masked_invalid(self.values[:stop])
         statistics = [body.mean(0), body.std(0), body.std(0, ddof=1), body.min(0), body.max(0)]
         is_close = np.abs(np.ma.stack(statistics) - self.values[row]) <= self.finest_step

@@ -39,7 +39,15 @@ def sheet_of_text(content: bytes, source: Source, encoding: str | None) -> Sheet
 def _likely_encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    fitting = from_bytes(content, steps=1, chunk_size=32, threshold=inf, cp_isolation=ENCODINGS)
+    # A table is no prose: judge by its header, guess at no language, and keep every fit.
+    fitting = from_bytes(
+        content,
+        steps=1,
+        chunk_size=128,
+        threshold=inf,
+        cp_isolation=ENCODINGS,
+        language_threshold=1,
+    )
     names = [match.encoding.replace("_", "-") for match in fitting]  # the likeliest first
     return "utf-8" if "utf-8" in names else names[0]
 

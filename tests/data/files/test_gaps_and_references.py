@@ -37,6 +37,11 @@ def test_a_gap_keeps_its_row_and_its_reason():
     assert complete.context["day"].tolist() == ["2010-01-31", "2011-02-28"]
 
 
+def test_a_row_without_any_measurement_is_not_scored():
+    (row,) = read_data(file("name,a,b\nA,1,2\nB,,\nC,5,3\n")).not_scored
+    assert (row.label, row.reason) == ("B", "the columns 'a', 'b' are empty")
+
+
 def test_several_id_columns_as_a_command_gives_them():
     assert read_data(file(SALES), id="City,year,month").id == "city,year,month"
 
