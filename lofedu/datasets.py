@@ -66,6 +66,19 @@ def four_points() -> Scene:
     )
 
 
+def five_points() -> Scene:
+    """The worked example. LOF(D) is 2, and each common slip gives another score."""
+    return Scene.of(
+        {"A": (0, 1), "B": (1, 0), "C": (1, 1), "D": (2, 5), "E": (3, 6)},
+        title="Five points",
+        teaches="A calculation by hand in which both the max and the direction of RD matter.",
+        k=2,
+        metric="manhattan",
+        focus="D",
+        outliers=("D", "E"),
+    )
+
+
 def two_densities(seed: int = 0) -> Scene:
     """A dense and a sparse cluster. P is a local outlier and Q a global one."""
     rng = default_rng(seed)
@@ -244,6 +257,7 @@ def vibration(seed: int = 0) -> Scene:
 
 SCENES: dict[str, Callable[[], Scene]] = {
     "four_points": four_points,
+    "five_points": five_points,
     "two_densities": two_densities,
     "lattice": lattice,
     "blob": blob,

@@ -75,7 +75,7 @@ class Labels(Artist):
             free = [spot for spot in spots if self._is_free(spot.box, taken, named)]
             label.set_visible(bool(free))
             if free and label.arrow_patch:
-                best = min(free, key=lambda spot: spot.box.count_contains(dots) + spot.reach / 8)
+                best = min(free, key=lambda spot: spot.box.count_contains(dots) + spot.reach / 30)
                 label.set_position(tuple(best.offset))
                 label.arrow_patch.set_visible(best.reach > LEADER_FROM)
                 taken.append(best.box)
