@@ -16,9 +16,10 @@ from lofedu.playground.frames import Json
 from lofedu.playground.still import HOW_TO_START
 
 MOST_SAVED_POINTS = 500
-# The style hides JupyterLab's "model not found", which is bare text in the output before this one.
+PADDING = bytes(66_000)  # more than one packet within a machine; static/widget.js says why
+# The style hides JupyterLab's "model not found" in the output before this one.
 STILL = (
-    "<style>.jp-OutputArea-child:has(+ * .lofedu-still) .jp-OutputArea-output:not(:has(*))"
+    "<style>.jp-OutputArea-child:has(+ * .lofedu-still) .jp-OutputArea-output.jupyter-widgets"
     ' {{ display: none }}</style><img class="lofedu-still {name}" '
     'alt="A still picture of the Playground" src="data:image/svg+xml;base64,{svg}">'
 )
@@ -84,7 +85,7 @@ class Playground(Controller, AnyWidget):
 
     def _receive(self, _widget: object, request: Json, _buffers: object) -> None:
         with LOCK:
-            self.send(self.answer(request))
+            self.send(self.answer(request), [PADDING] if request.get("wants_padding") else None)
 
     def _announce(self, before: Json) -> None:
         if self._request is None:

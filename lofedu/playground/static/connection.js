@@ -1,7 +1,7 @@
 // Requests to Python. A few travel at once; the rest wait, and a newer move replaces a waiting one.
 
-// With one request in flight, each round trip through jupyter_server stalls for a moment.
-// With no limit, a slow kernel falls ever further behind the pointer.
+// With only one request in flight, a distant Python would idle between them.
+// With no limit, a slow one would fall ever further behind the pointer.
 const MOST_IN_FLIGHT = 3;
 const PATIENCE_MS = 2500;
 const SPACING_MS = 10; // a fast mouse would otherwise exceed the server's limit on messages

@@ -27,7 +27,7 @@ function drawRings({ pen, state, viewport, pixels, hovered }) {
 
 // A flag looks the same at any score, and shrinks less than the rings do.
 function ringSprite({ unit, density, inks }, { setup, ring_size }, level, isFlagged) {
-  const pen = new Pen(document.createElement("canvas"));
+  const pen = new Pen(new OffscreenCanvas(1, 1));
   const [color, radius] = [setup.colors[level], setup.rings[level]];
   const half = Math.ceil(Math.max((radius + 2) * ring_size, isFlagged ? 8 : 0) * unit * density);
   const scaleBy = (size) => pen.context.setTransform(size, 0, 0, size, half, half);
@@ -40,5 +40,5 @@ function ringSprite({ unit, density, inks }, { setup, ring_size }, level, isFlag
     pen.fill(new Path2D(DIAMOND), inks.flag);
     pen.stroke(new Path2D(DIAMOND), inks.ink, { width: 1 });
   } else pen.fill(circlePath([0, 0], 3.2), color);
-  return pen.canvas;
+  return pen.canvas.transferToImageBitmap();
 }
