@@ -30,16 +30,21 @@ def is_code(values: Floats) -> bool:
         return _is_serial(values, digits)
     if len(f"{low:.0f}") < digits or digits < 5 or _are_round(values):
         return False
-    distinct, times = np.unique(values, return_counts=True)
-    if len(distinct) < 0.9 * len(values):  # a few numbers, far apart, come again and again
-        usual = distinct[times > 1]
-        is_few = 2 < len(usual) <= len(distinct) <= len(values) / 3 and not _are_round(usual)
-        return digits >= 9 or bool(is_few and np.median(np.diff(usual)) > 50)
+    if len(np.unique(values)) < 0.9 * len(values):
+        return digits >= 9 or _are_postal_codes(values)
     is_narrow = high < 1.02 * low
     if digits >= 12 or (digits >= 9 and (is_narrow or _has_a_jump(values))):
         return True
     fewest_digits = 6 if len(values) >= 50 else 7  # a few air pressures can look as flat
     return (digits >= 8 or (digits >= fewest_digits and is_narrow)) and not has_a_hump(values)
+
+
+def _are_postal_codes(values: Floats) -> bool:
+    """A few numbers, far apart and not round, come again and again."""
+    distinct, times = np.unique(values, return_counts=True)
+    usual = distinct[times > 1]
+    are_few = len(usual) > 2 and len(distinct) <= len(values) / 3
+    return bool(are_few and not _are_round(usual) and np.median(np.diff(usual)) > 50)
 
 
 def _is_sorted(values: Floats) -> bool:

@@ -1,7 +1,7 @@
 """Dates, clock times and durations, whether written out or packed into a number."""
 
 import re
-from math import nan
+from math import isfinite, nan
 
 import numpy as np
 
@@ -14,7 +14,7 @@ PACKINGS = [  # t stands for a digit of the time
     *("yyyymmddtt", "yyyymmddtttt", "yyyymmddtttttt", "yymmddtttt", "yymmddtttttt"),
 ]
 _MONTH = re.compile(rf"(?<![a-z])({'|'.join(MONTHS)})[a-z]*", re.IGNORECASE)
-_CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)")
+_CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
 _DATE = re.compile(
     r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}|\d{1,2}:\d\d|\d{1,2}\.?[ -]\w{3,9}\.?[ -]\d{2,4}"
     r"|(19|20)\d\d\D{1,2}\d\d?(\D|$)|\d\d?/(19|20)\d\d$"
@@ -41,7 +41,8 @@ def are_clock_readings(cells: Texts) -> bool:
 def seconds(cell: str) -> float:
     """Of h:mm:ss, m:ss or bare seconds."""
     if not (found := _CLOCK.fullmatch(cell)):
-        return number(cell.replace(",", "."), ".")
+        bare = number(cell.replace(",", "."), ".")
+        return bare if isfinite(bare) else nan
     whole_minutes = 60 * float(found[1] or 0) + float(found[2])
     return round(60 * whole_minutes + float(found[3].replace(",", ".")), 9)
 

@@ -89,6 +89,7 @@ def _have_labels_alike(labels: Texts) -> Bools:
     return np.array([a != b and _shape(a) == _shape(b) for a, b in pairwise(labels)], bool)
 
 
+@np.errstate(all="ignore")  # absurdly large cells overflow
 def _is_numeric_header(top: Texts, is_number: Bools, row_number: int) -> bool:
     """Whether the first row is years, wavelengths or the like, above values of another kind."""
     cells = top[:, is_number[0] & is_number[1:].any(axis=0)]

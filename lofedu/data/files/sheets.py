@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -65,12 +65,12 @@ def in_memory(file: File) -> Upload:
     if isinstance(file, Upload):
         upload = file
     elif file == "-":
-        upload = Upload(STANDARD_INPUT, sys.stdin.buffer.read(MAX_TEXT_BYTES + 1))
+        upload = Upload(STANDARD_INPUT, _content(sys.stdin.buffer))
     else:
         try:
             check_size(os.path.getsize(file), MAX_TEXT_BYTES, Path(file).name)
             with open(file, "rb") as stream:
-                upload = Upload(Path(file).name, stream.read(MAX_TEXT_BYTES + 1))
+                upload = Upload(Path(file).name, _content(stream))
         except OSError as error:
             raise InputError(
                 f"Cannot read {os.fspath(file)}: {error.strerror}. "
@@ -78,6 +78,12 @@ def in_memory(file: File) -> Upload:
             ) from None
     check_size(len(upload.content), MAX_TEXT_BYTES, upload.name)
     return upload
+
+
+def _content(stream: BinaryIO) -> bytes:
+    """Up to just past the limit. Asking for that much at once would set the memory aside."""
+    megabytes = iter(lambda: stream.read(10**6), b"")
+    return b"".join(islice(megabytes, MAX_TEXT_BYTES // 10**6 + 1))
 
 
 def check_size(size: int, limit: int, name: str) -> None:
