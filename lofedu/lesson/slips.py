@@ -1,11 +1,13 @@
 """The slips that learners make, and what each gives on the learner's own data."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from lofedu.data.errors import InputError
 from lofedu.lesson.attempts import Attempt, Redo
 from lofedu.lof.pairs import Pairs
 from lofedu.lof.points import Point
@@ -154,8 +156,10 @@ def attempts(point: Point, names: Iterable[str] = BY_NAME) -> Iterator[tuple[Sli
     """Each way in which these slips can be made on this point."""
     redo = Redo(point)
     for slip in map(BY_NAME.__getitem__, names):
-        with np.errstate(all="ignore"):  # plain distances in a pile divide by 0
-            made = list(slip.attempts(redo))
+        made: list[Attempt] = []
+        # Plain distances in a pile divide by 0, and another metric may refuse these rows.
+        with np.errstate(all="ignore"), suppress(InputError):
+            made += slip.attempts(redo)
         yield from ((slip, attempt) for attempt in made)
 
 

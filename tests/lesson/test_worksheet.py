@@ -138,6 +138,21 @@ def test_the_students_sheet_holds_no_answer(folder, suffix):
     assert {form[1][0] for form in blank[4::5]} == {""}
 
 
+def test_the_task_holds_no_number_but_the_points_and_k():
+    for exercise in make_exercises(3):
+        numbers = re.findall(r"\d+(?:[./]\d+)?", content.task(exercise))
+        assert numbers == [f"{x:g}" for x in (*exercise.focus.trace.data.ravel(), 2)]
+
+
+def test_the_marking_table_agrees_with_the_table_of_answers(folder, key):
+    table = (folder / "answers.html").read_text("utf-8").split('<table class="grid')[1]
+    lines = [re.findall(r"<td.*?>(.*?)<", row) for row in table.split("</table>")[0].split("<tr>")]
+    for row, (variant, point, *scores) in zip(key, lines[2:], strict=True):
+        assert (variant, point) == (row["variant"], row["point"])
+        wanted = [float(row[name]) for name in ("lof", *list(row)[12:-1])]
+        assert list(map(float, scores)) == pytest.approx(wanted, abs=6e-4)
+
+
 def test_only_the_task_differs_between_two_sheets_for_one_point():
     first, *others = make_exercises(8)
     other = next(e for e in others if e.focus.label == first.focus.label)
