@@ -1,9 +1,14 @@
 """The distances of step 1, with all that a reader needs to calculate them again."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats
 from lofedu.lesson.steps import Lesson
+from lofedu.lof.points import Point
 from lofedu.lof.traces import Trace
 from lofedu.render.document import Block, Equation, Fold, Grid, Paragraph
 from lofedu.render.numbers import decimal
@@ -30,17 +35,17 @@ def distances(lesson: Lesson, table: Grid, unfold: bool) -> list[Block]:
     if 2 * columns > MOST_VALUES:
         return [table, Paragraph(TOO_WIDE.format(columns=columns))]
     listed = lesson.listed[: MOST_VALUES // columns - 1]
-    theirs = trace.reference.data[[n.neighbor.row for n in listed]]
-    places = np.vstack([lesson.point.coordinates, theirs])
+    places = _places(lesson.point, [n.neighbor.row for n in listed])
+    written = partial(_written, trace, [n.neighbor.distance for n in listed])
     names, is_scaled = [lesson.A, *(n.name for n in listed)], bool((trace.divisors != 1).any())
-    here, *others, _ = _written(trace, places / trace.divisors, np.ones(columns))
+    here, *others, _ = written(places / trace.divisors if is_scaled else places, np.ones(columns))
     workings = [trace.metric.formula(here, there) or "" for there in others]
     if not is_scaled and all(0 < len(working) <= SHORT_WORKING for working in workings):
         return _in_one_table(lesson, table, [here, *others], workings)
 
     blocks: list[Block] = [*_coordinates(trace, names, [here, *others])]
     if is_scaled:
-        given = _coordinates(trace, [*names, "divisor"], _written(trace, places, trace.divisors))
+        given = _coordinates(trace, [*names, "divisor"], written(places, trace.divisors))
         blocks = [Paragraph(BEFORE_SCALING), *given, Paragraph(AFTER_SCALING), *blocks]
     if len(listed) < len(lesson.listed):
         blocks.append(Paragraph(SOME.format(shown=len(listed))))
@@ -89,25 +94,39 @@ def _coordinates(trace: Trace, names: list[str], places: list[list[str]]) -> lis
     return tables
 
 
-def _written(trace: Trace, places: Floats, divisors: Floats) -> list[list[str]]:
-    """The places and then the divisors, with enough digits to give the same distances again."""
-    values = np.vstack([places, divisors]) + 0.0  # which turns -0 into 0
+def _places(point: Point, rows: list[int]) -> NDArray[Any]:
+    """The point and these neighbors. Whole numbers that are too long for a float stay exact."""
+    parts = []
+    for table, chosen in ((point.trace.table, [point.row]), (point.trace.reference.table, rows)):
+        parts.append(table.values[chosen].astype(object))
+        for column, numbers in table.exact.items():
+            parts[-1][:, column] = numbers[chosen].tolist()
+    return np.vstack(parts)
+
+
+def _written(
+    trace: Trace, wanted: list[float], places: NDArray[Any], divisors: Floats
+) -> list[list[str]]:
+    """The places and then the divisors, with enough digits to give the wanted distances."""
     for digits in range(5, 18):
-        written = [[_rounded(value, digits) for value in row] for row in values.tolist()]
+        written = [[_rounded(value, digits) for value in row] for row in (*places, divisors)]
         if not trace.metric.has_coordinates or np.allclose(
-            _measured(trace, np.array(written, dtype=float)), _measured(trace, values), 5e-5, 0
+            _measured(trace, written), wanted, 5e-5, 0
         ):
             break
     return [[value.replace("-", "−") for value in row] for row in written]
 
 
-def _measured(trace: Trace, values: Floats) -> Floats:
-    points = trace.metric.place(values[:-1] / values[-1])
+def _measured(trace: Trace, written: list[list[str]]) -> Floats:
+    values = np.array(written, dtype=float)
     with np.errstate(all="ignore"):
+        points = trace.metric.place(values[:-1] / values[-1])
         return trace.metric.of_length(trace.metric.lengths(points[:1], points[1:]))
 
 
 def _rounded(value: float, digits: int) -> str:
     """A value that somebody could have typed stays as it is."""
-    typed = f"{value:.15g}"
+    if isinstance(value, int):
+        return str(value)
+    typed = f"{value + 0.0:.15g}"  # adding 0 turns -0 into 0
     return typed if digits < 16 and len(typed) <= SHORT_NUMBER else decimal(value, digits)

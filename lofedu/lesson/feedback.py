@@ -17,7 +17,7 @@ NO_SLIP = "✗ {name} is not right yet. No common slip gives your answer. {help}
 ONE_SLIP = "✗ {name} is not right yet. Your answer matches a common slip: {summary}."
 SEVERAL_SLIPS = "✗ {name} is not right yet. Several slips give your answer on this data."
 PERHAPS = "• Perhaps {summary}. {hint}"
-SAME_SLIP = "✗ {name} is not right yet, for the same reason."
+SAME_SLIP = "✗ {name} is not right yet. The same slip explains it."
 TELL_APART = "Give your answers to the other steps too, because they may show which slip it is."
 MORE_DIGITS = (
     "Your answer is also close to the right one. If you only rounded it, give more digits."
@@ -75,7 +75,7 @@ class Feedback:
 
 def on_slips(name: str, slips: tuple[Slip, ...], earlier: list[Mark]) -> tuple[str, ...]:
     """The sentences for a wrong answer that these slips explain. A hint is given only once."""
-    if slips == next((mark.slips for mark in reversed(earlier) if not mark.correct), None):
+    if slips == next((mark.slips for mark in reversed(earlier) if mark.slips), None):
         return (SAME_SLIP.format(name=name),)
     if len(slips) == 1:
         return ONE_SLIP.format(name=name, summary=slips[0].summary), slips[0].hint

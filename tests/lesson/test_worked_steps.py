@@ -178,3 +178,11 @@ def test_where_a_tie_counts_the_steps_give_a_textbooks_values():
     assert "divides by k = 2 gets LOF(#3) = 3.811" in steps
     assert "a value such as 0.950 or 1.950" in steps
     assert "textbook" not in words(t.point(0).steps())
+
+
+def test_coordinates_are_written_as_they_count():
+    stamps = 17 * 10**17 + np.array([0, 100, 210])
+    assert "|1700000000000000210 − 1700000000000000100| = 110" in words(
+        lofedu.trace(stamps, 1).point(2).steps()
+    )
+    assert "|0.3 − 0.3| = 0" in words(lofedu.trace([0.1 + 0.2, 0.3, 1], 2).point(0).steps())
