@@ -11,7 +11,7 @@ from lofedu.data.files.roles import TEXT
 from lofedu.data.scaling import SCALES
 from lofedu.lesson import overview
 from lofedu.lof.traces import trace
-from lofedu.metrics import NAMES
+from lofedu.metrics import NAMES, as_metric
 from lofedu.render import html, latex, text
 from lofedu.render.document import Block, Paragraph
 from lofedu.render.numbers import count
@@ -38,13 +38,15 @@ def add_to(commands: Any) -> None:
 def run(arguments: Namespace) -> None:
     if arguments.expand and arguments.point is None:
         raise InputError("--expand opens a neighbor of one row. Choose that row with --point.")
-    is_matrix = arguments.metric.lower() == "precomputed"
-    reading = read_table(arguments.file, is_matrix=is_matrix, **file_options(arguments))
+    metric = as_metric(arguments.metric, arguments.p)
+    reading = read_table(
+        arguments.file, is_matrix=not metric.has_columns, **file_options(arguments)
+    )
     _refuse_unreadable_rows(reading)
     if arguments.columns is None:
         _refuse_repeated_labels(reading)
     k = int(arguments.k) if arguments.k.is_integer() else arguments.k
-    t = trace(reading.table, k, arguments.metric, arguments.scale, p=arguments.p)
+    t = trace(reading.table, k, metric, arguments.scale)
     if arguments.point is None:
         title, *rest = overview.of_trace(t, every_row=True, fractions=bool(arguments.fractions))
     else:

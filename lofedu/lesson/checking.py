@@ -77,15 +77,14 @@ def _read(
             blank = feedback.NONE if given is None else feedback.BLANK
             yield _Answer(quantity, name, row, None, blank.format(name=name))
         elif quantity in forms and row is None:
-            for neighbor, value in list(names.values(given)):
+            for neighbor, value in names.values(given):
                 yield from _read(point, names, quantity, value, neighbor)
         else:
             read = names.rows if quantity == "neighbors" else typed.number
             yield _Answer(quantity, name, row, read(given))
     except typed.Unreadable as problem:
-        yield _Answer(
-            quantity, name, row, None, feedback.UNREADABLE.format(name=name, help=problem)
-        )
+        sentence = feedback.UNREADABLE.format(name=name, help=problem)
+        yield _Answer(quantity, name, row, None, sentence)
 
 
 class _Marker:

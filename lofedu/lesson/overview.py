@@ -74,7 +74,9 @@ def _reading(trace: Trace, row: int) -> str:
 def _notes(trace: Trace) -> list[str]:
     notes = []
     if tied := int(((trace.neighbor_count > trace.k) & ~trace.in_pile).sum()):
-        notes.append(f"Ties give {count(tied, 'row')} more than {count(trace.k, 'neighbor')}.")
+        notes.append(
+            f"Because of ties, the number of neighbors is above k for {count(tied, 'row')}."
+        )
     if piled := int(trace.in_pile.sum()):
         notes.append(f"The pile rule for identical rows sets the k-dist of {count(piled, 'row')}.")
     return [" ".join(notes)] if notes else []

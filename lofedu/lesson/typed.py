@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
@@ -13,7 +13,7 @@ from lofedu.data.errors import InputError, some_of
 from lofedu.data.table import Table
 from lofedu.render.escape import shortened
 
-NO_NUMBER = 'I cannot read "{text}" as a number. Write it like 0.875, 7/8 or 1 1/3.'
+NO_NUMBER = '"{text}" cannot be read as a number. Write it like 0.875, 7/8 or 1 1/3.'
 NO_POINT = 'No point is named "{text}". The names are {names}.'
 NO_PAIRS = 'Give the name of each neighbor with its value, like {"P": 2, "Q": 3} or "P: 2, Q: 3".'
 
@@ -90,7 +90,7 @@ class Names:
             return {row}
         return {row for part in self._parts(given) for row in self.rows(part)}
 
-    def values(self, given: Any) -> Iterator[tuple[int, Any]]:
+    def values(self, given: Any) -> list[tuple[int, Any]]:
         """Rows with their answers, from a dict, a list of pairs or text such as "A: 2, C: 3"."""
         if isinstance(given, str):
             entries = re.split(r"[,;\n](?=[^,;\n:=]*[:=])", given.strip("{} \n,;"))
@@ -99,8 +99,10 @@ class Names:
             pairs = dict(given if hasattr(given, "keys") else map(_pair, given))
         except (TypeError, ValueError):
             raise Unreadable(NO_PAIRS) from None
-        for names, value in pairs.items():
-            yield from ((row, value) for row in sorted(self.rows(names)))
+        values = [(row, pairs[names]) for names in pairs for row in sorted(self.rows(names))]
+        if not values:
+            raise Unreadable(NO_PAIRS)
+        return values
 
     def _find(self, given: Any) -> int | None:
         label = given.label if hasattr(given, "k_distance") and hasattr(given, "label") else given

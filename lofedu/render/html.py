@@ -1,6 +1,7 @@
 """A document as HTML that takes its colors from the page, so it suits light and dark themes."""
 
 from collections.abc import Sequence
+from string import Template
 
 from lofedu.render.document import (
     Bar,
@@ -17,8 +18,9 @@ from lofedu.render.document import (
     Title,
 )
 from lofedu.render.escape import for_html, for_xml, width
+from lofedu.render.palette import BLUE, ORANGE
 
-STYLE = """
+STYLE = Template("""
 div.lofedu { max-width: 52em; line-height: 1.45; font-variant-numeric: tabular-nums;
   overflow-wrap: break-word }
 div.lofedu h3.title { font-size: 1.25em; font-weight: 600; margin: .3em 0 }
@@ -46,16 +48,16 @@ div.lofedu table.grid :is(th, td) { padding: .25em min(.7em, 1.2cqw);
 div.lofedu table.grid .long { overflow-wrap: anywhere; min-width: 6em }
 div.lofedu table.grid th { border-bottom-color: #888; font-weight: 600; vertical-align: bottom }
 div.lofedu table.grid .r { text-align: right }
-div.lofedu td strong { background: #e69f0045; color: inherit; font-weight: 700; padding: 0 .2em;
+div.lofedu td strong { background: ${ORANGE}45; color: inherit; font-weight: 700; padding: 0 .2em;
   border-radius: .2em }
-div.lofedu td .bar { display: inline-block; height: .7em; margin-right: .5em; background: #0072b2 }
+div.lofedu td .bar { display: inline-block; height: .7em; margin-right: .5em; background: $BLUE }
 div.lofedu td .share { display: inline-block; min-width: 2.6em }
 div.lofedu table.form { border-collapse: collapse; margin: .2cm 0; break-inside: avoid }
 div.lofedu table.form :is(th, td) { border: 1px solid #777; height: var(--line); padding: 0;
   text-align: center }
 div.lofedu details { margin: .25em 0; padding-left: .8em; border-left: 3px solid #8884 }
 div.lofedu summary { cursor: pointer }
-"""
+""").substitute(ORANGE=ORANGE, BLUE=BLUE)
 # Where a table lacks the room that it needs, in em, each row becomes a card of named values.
 ROOMS = (19, 22, 27, 34, 44, 56)  # every screen has the first
 CARDS = """
