@@ -89,6 +89,14 @@ class Metric:
         gaps /= gaps.max() or 1
         return gaps * (gaps == gaps.max(axis=1, keepdims=True)) if self.p == inf else gaps**self.p
 
+    def typical(self, row: Floats, others: Floats, counts: Ints) -> Floats:
+        """The values that would put the row among the others: the median of each column."""
+        order = others.argsort(axis=0)
+        ends, ordered = counts[order].cumsum(axis=0), np.take_along_axis(others, order, axis=0)
+        middles = ((ends < (counts.sum() + more) // 2).sum(axis=0) for more in (1, 2))
+        low, high = (ordered[middle, np.arange(len(row))] for middle in middles)
+        return np.asarray(np.where(low == high, low, low / 2 + high / 2))
+
     def formula(self, a: Sequence[str], b: Sequence[str]) -> str | None:
         """The distance between two rows of written numbers or symbols, if it has a formula."""
         return None
@@ -153,6 +161,14 @@ class Cosine(Metric):
     def as_length(self, distances: Floats) -> Floats:
         return np.sqrt(2 * distances)
 
+    def typical(self, row: Floats, others: Floats, counts: Ints) -> Floats:
+        """Size does not count, so the others are brought to the row's size in its usual columns."""
+        is_usual = np.arange(len(row)) != self.shares(row, others, counts).argmax()
+        if not (row[is_usual].any() and others[:, is_usual].any(axis=1).all()):
+            is_usual[:] = True
+        factors = length(row[is_usual], 2) / length(others[:, is_usual], 2)
+        return super().typical(row, others * factors[:, None], counts)
+
     def formula(self, a: Sequence[str], b: Sequence[str]) -> str:
         product = " + ".join(f"{_factor(x)} · {_factor(y)}" for x, y in zip(a, b, strict=True))
         sizes = (f"√({' + '.join(f'{_factor(x)}²' for x in row)})" for row in (a, b))
@@ -210,6 +226,15 @@ class Haversine(Metric):
         terms = np.sin(self._radians(others - row) / 2) ** 2
         terms[1] *= np.cos(self._radians(row)[0]) * np.cos(self._radians(others)[0])
         return np.asarray(terms.T)
+
+    def typical(self, row: Floats, others: Floats, counts: Ints) -> Floats:
+        """Longitudes are taken around their own mean direction, so 179 lies next to -179."""
+        middle = np.angle(counts @ np.exp(1j * self._radians(others)[1])) * self.turn / (2 * np.pi)
+        turns = np.round((others[:, 1] - middle) / self.turn)
+        typical = super().typical(row, others - np.outer(turns, (0, self.turn)), counts)
+        start = 0 if others[:, 1].max() > self.turn / 2 else -self.turn / 2
+        typical[1] -= self.turn * np.floor((typical[1] - start) / self.turn)
+        return typical
 
     def formula(self, a: Sequence[str], b: Sequence[str]) -> str:
         a, b = ([angle + "°" * (self.turn == 360) for angle in place] for place in (a, b))

@@ -4,14 +4,24 @@ from collections.abc import Callable, Sequence
 
 from lofedu.audits.features import Feature
 
+LARGE_SHARE = 0.25
 TRIED_ALONE = 15  # columns; beyond these, the search also takes longer strides
 
 Moved = Sequence[Feature]  # columns that are moved to their typical value
 
 
-def find_changes(features: Sequence[Feature], clears: Callable[[Moved], bool]) -> Moved | None:
-    """Try single columns, largest share first; then ever more of the leading ones."""
+def find_changes(
+    features: Sequence[Feature], clears: Callable[[Moved], bool], *, shares_are_faults: bool
+) -> Moved | None:
+    """Try single columns, largest share first; then ever more of the leading ones.
+
+    Where a large share marks a wrong value, those go first and together: mending only one of them
+    might just move the row among others that have the remaining fault.
+    """
     movable = [feature for feature in features if feature.value != feature.typical]
+    faults = [feature for feature in movable if feature.share >= LARGE_SHARE]
+    if shares_are_faults and faults and clears(faults):
+        return faults
     for feature in movable[:TRIED_ALONE]:
         if clears([feature]):
             return [feature]

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,12 @@ import numpy as np
 from lofedu.audits.features import Feature
 from lofedu.audits.preparation import suspects
 from lofedu.audits.preparation.recipe import Recipe, Rows
-from lofedu.data.arrays import Bools, Floats, Ints
+from lofedu.data.arrays import Floats, Ints
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import Reading
+
+ALL_DECIMALS = 330.0  # more than a float has
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +77,12 @@ class Expectations:
         return value if isinstance(value, int) else number
 
     def _rounded(self, expected: suspects.Expectation) -> Floats:
-        """To the digits that matter, and to a whole number in a column of whole numbers."""
-        values = np.where(self._is_whole, expected.values.round(), expected.values)
-        for at in np.flatnonzero(expected.leeway > 0).tolist():
-            values[at] = round(float(values[at]), -floor(log10(expected.leeway[at])))
-        return values.clip(self.recipe.spreads.low, self.recipe.spreads.high)
+        """To the digits that matter, and to no more decimals than the column has."""
+        with np.errstate(divide="ignore"):
+            decimals = np.minimum(self._decimals, -np.floor(np.log10(expected.leeway)))
+        pairs = zip(expected.values.tolist(), decimals.astype(int).tolist(), strict=True)
+        rounded = np.array([round(value, places) for value, places in pairs])
+        return rounded.clip(self.recipe.spreads.low, self.recipe.spreads.high)
 
     @cached_property
     def _rows(self) -> Rows:
@@ -92,9 +94,14 @@ class Expectations:
         return self._rows if is_same else Rows.of(self.reference, self.recipe.origins)
 
     @cached_property
-    def _is_whole(self) -> Bools:
-        """Nearly all values are whole: the one with a slipped decimal point does not count."""
-        return np.asarray((self._known.values % 1 > 0).mean(axis=0) < 0.05)
+    def _decimals(self) -> Floats:
+        """Those of nearly all values in each column: a slipped decimal point does not count."""
+        sample = self._known.values[:: 1 + len(self.reference.table) // 200].clip(-1e15, 1e15)
+        decimals = np.full(sample.shape[1], ALL_DECIMALS)
+        for places in reversed(range(7)):
+            has_more = abs(sample - sample.round(places)) > 1e-12 * abs(sample)
+            decimals[has_more.mean(axis=0) < 0.05] = places
+        return decimals
 
     @cached_property
     def _origins(self) -> Floats:

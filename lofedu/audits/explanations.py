@@ -124,9 +124,11 @@ class Explanation(Shown):
             lof = self._rescored(moved)
             return lof is not None and not is_above(lof, self.cutoff)
 
-        is_needed = self.is_flagged and self.artifact is None
-        has_exact_flag = is_above(self.exact_lof, self.cutoff)
-        return find_changes(self.features, clears) if is_needed and has_exact_flag else None
+        if not (
+            self.is_flagged and self.artifact is None and is_above(self.exact_lof, self.cutoff)
+        ):
+            return None
+        return find_changes(self.features, clears, shares_are_faults=bool(self.audit.recipe))
 
     def _rescored(self, moved: Moved) -> float | None:
         changes = _at_typical(moved)

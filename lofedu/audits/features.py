@@ -10,6 +10,7 @@ import numpy as np
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.table import Table
 from lofedu.lof.traces import Trace
+from lofedu.metrics import as_metric
 
 USUAL_PERCENTILES = (1, 99)
 USUAL_DEVIATIONS = 3
@@ -36,15 +37,21 @@ class Surroundings:
         if not self.trace.metric.has_coordinates:
             return []
         rows, copies = self.neighbors(row)
-        shares = self._shares(row, rows, copies)
+        shares, own = self._shares(row, rows, copies), self.table.values[row]
+        leading = np.argsort(-shares, kind="stable")[:most].tolist()
+        # After a model's own steps, the metric knows nothing about the original values.
+        metric = (
+            self.trace.metric if (own == self.trace.data[row]).all() else as_metric("euclidean")
+        )
+        typical = metric.typical(own, self.reference.values[rows], copies)
         return [
             Feature(
                 self.table.columns[column],
-                float(self.table.values[row, column]),
-                _median(self.reference.values[rows, column], copies),
+                float(own[column]),
+                float(f"{typical[column]:.15g}"),  # 1.615, not 1.6150000000000002
                 float(shares[column]),
             )
-            for column in np.argsort(-shares, kind="stable")[:most].tolist()
+            for column in leading
         ]
 
     def neighbors(self, row: int) -> tuple[Ints, Ints]:
@@ -79,12 +86,3 @@ class Surroundings:
         mean = np.clip(values.mean(axis=0), values.min(axis=0), values.max(axis=0))
         reach = USUAL_DEVIATIONS * values.std(axis=0)
         return np.maximum(low, mean - reach), np.minimum(high, mean + reach)
-
-
-def _median(values: Floats, copies: Ints) -> float:
-    order = values.argsort()
-    ends = copies[order].cumsum()
-    low, high = values[order[ends.searchsorted([(ends[-1] + 1) // 2, ends[-1] // 2 + 1])]]
-    return float(
-        low if low == high else f"{(low + high) / 2:.15g}"
-    )  # 1.615, not 1.6150000000000002

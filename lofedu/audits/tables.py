@@ -63,7 +63,7 @@ def audit(
         reading, reference = (_scorable(one, both[1], scale) for one in both)
     _check_enough_rows(reference)
     k = checked_k(default_k(len(reference.table)) if k is None else k, len(reference.table))
-    recipe = Recipe.learn(reference) if scale == "auto" else None
+    recipe = Recipe.learn(reference, k) if scale == "auto" else None
     if recipe is not None:
         scored = trace(recipe.table(reference), k, distance)
     elif against is None or scale is None:

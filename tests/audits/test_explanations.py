@@ -138,7 +138,9 @@ def test_new_rows_are_judged_by_the_reference():
     assert audit.trace.lof == pytest.approx(expected)
     assert audit.flagged == ["odd"]
     assert list(audit.explain("odd").changes) == ["magnesium"]
-    assert lofedu.audit(WINE.to_numpy()[[95, 3]], against=reference, scale="standard").flagged == [0]
+    assert lofedu.audit(WINE.to_numpy()[[95, 3]], against=reference, scale="standard").flagged == [
+        0
+    ]
     with pytest.raises(lofedu.InputError, match="In the new rows: No column is named 'ash'"):
         lofedu.audit(new.drop(columns="ash"), against=reference)
 

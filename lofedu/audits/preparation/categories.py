@@ -8,42 +8,64 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lofedu.audits.preparation.correlation import LEAST_ROWS, Correlation
 from lofedu.audits.preparation.spreads import quantile, resolution
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Bools, Floats, Ints
 
 Labels = Mapping[Hashable, NDArray[Any]]  # for each category, the level of each row
 Codes = Mapping[Hashable, Ints]  # the same, as `Category.codes` gives them
 
-ROWS_PER_LEVEL = 6
-LEAST_EXPLAINED = 0.2  # of some column's variance
+ROWS_PER_LEVEL = 8
+LARGE_SHARE = 0.1  # of the rows; a large level also has rows for two neighborhoods
+APART = 3  # times their real distance, so that a row with the wrong level lands in the open
+LEAST_EXPLAINED = 0.1  # of some column's variance
 MOST_CATEGORIES = 6
 ROUNDS = 4
 HARDEST_PULL = 5  # mean deviations
-ROWS_FOR_HALF_WIDTH = 20  # a level of this size is given half of its difference in width
+
+
+class Split(NamedTuple):
+    """Standardized rows, as `typical + widths * departures`."""
+
+    typical: Floats  # of each row's levels
+    widths: Floats
+    departures: Floats  # NaN in the gaps
+    places: Floats  # where the rows of its levels gather in the prepared table
 
 
 @dataclass(frozen=True, eq=False)
 class Category:
     name: Hashable
     levels: list[Any]  # only those with enough rows to learn from
+    is_large: Bools
     effects: Floats  # (levels, columns): how far each level's typical row lies from the center
     widths: Floats  # (levels, columns): how widely its rows scatter, where 1 is usual
 
     @classmethod
-    def of(cls, name: Hashable, labels: NDArray[Any], columns: int) -> "Category":
+    def of(cls, name: Hashable, labels: NDArray[Any], columns: int, k: int) -> "Category":
         counts = Counter(labels[(labels != "") & (labels == labels)].tolist())  # without the gaps
         levels = sorted(level for level, count in counts.items() if count >= ROWS_PER_LEVEL)
-        return cls(name, levels, np.zeros((len(levels), columns)), np.ones((len(levels), columns)))
+        sizes = np.array([counts[level] for level in levels])
+        is_large = sizes >= max(2 * k, LARGE_SHARE * len(labels))
+        shape = (len(levels), columns)
+        return cls(name, levels, is_large, np.zeros(shape), np.ones(shape))
 
     def codes(self, labels: Labels) -> Ints:
         """The position of each row's level, or -1 if it is rare, new or missing."""
         return np.fromiter(map(self._positions.get, labels[self.name].tolist(), repeat(-1)), int)
+
+    def nearest_large(self, effects: Floats) -> Floats:
+        """For each of these effects, that of the nearest large level, or else 0."""
+        if not len(large := self.effects[self.is_large]):
+            return np.zeros_like(effects)
+        distances = np.round([np.linalg.norm(effects - one, axis=1) for one in large], 9)
+        return np.asarray(large[distances.argmin(axis=0)])
 
     @cached_property
     def _positions(self) -> dict[Any, int]:
@@ -54,7 +76,7 @@ def rows_needed(columns: int) -> int:
     return max(LEAST_ROWS, columns)
 
 
-def choose(standard: Floats, labels: Labels) -> tuple[list[Category], Correlation]:
+def choose(standard: Floats, labels: Labels, k: int) -> tuple[list[Category], Correlation]:
     """Take the category that explains most, for as long as one explains much of what is left.
 
     The correlation is that of what is left in the end: the correlation within the categories.
@@ -62,7 +84,7 @@ def choose(standard: Floats, labels: Labels) -> tuple[list[Category], Correlatio
     steps = resolution(standard)
     correlation, left = Correlation.learn(standard, steps), standard
     names = sorted(labels, key=str) if len(standard) >= rows_needed(standard.shape[1]) else []
-    offered = [Category.of(name, labels[name], standard.shape[1]) for name in names]
+    offered = [Category.of(name, labels[name], standard.shape[1], k) for name in names]
     offered = [category for category in offered if len(category.levels) > 1]
     codes = {category.name: category.codes(labels) for category in offered}
     chosen: list[Category] = []
@@ -74,31 +96,42 @@ def choose(standard: Floats, labels: Labels) -> tuple[list[Category], Correlatio
         chosen = _with_effects([*chosen, offered.pop(gains.argmax())], codes, standard)
         left = _less_effects(standard, chosen, codes)
         chosen = _with_widths(chosen, codes, left, steps)
-        left = left / np.prod([_at(c.widths, codes[c.name], 1) for c in chosen], axis=0)
+        left = left / _widths(standard, chosen, codes)
         is_known = np.all([codes[category.name] >= 0 for category in chosen], axis=0)
         correlation = Correlation.learn(left[is_known] if is_known.mean() > 0.5 else left, steps)
     return chosen, correlation
 
 
-def typical(
+def split(
     categories: list[Category], correlation: Correlation, standard: Floats, labels: Labels
-) -> tuple[Floats, Floats]:
-    """For each row: the values that are typical of its levels, and how widely such rows scatter.
+) -> Split:
+    """The large levels of the first category are set apart, so each supplies its own neighbors.
 
-    A rare, new or missing level is no fault: its row may differ as much as the known levels do.
+    A small level has too few rows for that. It keeps its real distance from the nearest large one:
+    its rows then stand out only if their measurements do.
     """
-    effects, widths = np.zeros_like(standard), np.ones_like(standard)
-    codes = [category.codes(labels) for category in categories]
-    for category, code in zip(categories, codes, strict=True):
-        effects += _at(category.effects, code, 0)
-        widths *= _at(category.widths, code, 1)
-    for category, code in zip(categories, codes, strict=True):
-        if (is_unknown := code < 0).any():
-            between = category.effects.T @ category.effects / len(category.levels)
-            levels_part = np.linalg.solve(between + correlation.covariance, between)
-            away = correlation.away((standard - effects)[is_unknown])
-            effects[is_unknown] += np.einsum("ij,jk->ik", away, levels_part)
-    return effects, widths
+    codes = {category.name: category.codes(labels) for category in categories}
+    left = _less_effects(standard, categories, codes)
+    typical, places = np.zeros_like(standard), np.zeros_like(standard)
+    for category in categories:
+        effects = _at(category.effects, codes[category.name], 0)
+        if (is_unknown := codes[category.name] < 0).any():
+            effects[is_unknown] = _likely_effects(category, correlation, left[is_unknown])
+            left[is_unknown] -= effects[is_unknown]
+        home = category.nearest_large(effects)
+        typical += effects
+        places += effects - home
+        if category is categories[0]:
+            places += APART * correlation.remove(home)
+    widths = _widths(standard, categories, codes)
+    return Split(typical, widths, left / widths, places)
+
+
+def _likely_effects(category: Category, correlation: Correlation, left: Floats) -> Floats:
+    """A rare, new or missing level is no fault: it may differ as much as the known levels do."""
+    between = category.effects.T @ category.effects / len(category.levels)
+    part = np.linalg.solve(between + correlation.covariance, between)
+    return np.asarray(np.einsum("ij,jk->ik", correlation.away(left), part))
 
 
 def _explained(values: Floats, codes: Ints) -> float:
@@ -135,17 +168,18 @@ def _with_widths(
 ) -> list[Category]:
     """A width is a geometric mean of the departures' sizes, which a wild row hardly moves.
 
-    A level has one width for all columns, except where a column differs by more than chance.
+    Only what exceeds chance counts, so a level mostly has one width for all its columns.
     """
-    least = steps / 2 + np.nan_to_num(quantile(abs(left), 0.75)) / 5 + 1e-9
-    found, sizes = [], np.log(abs(left) + least)
+    found, sizes = [], np.log(np.maximum(abs(left), steps / 2 + 1e-9))
     for category in categories:
         code = codes[category.name]
         known, level = sizes[code >= 0], code[code >= 0]
         excess = _means(known - _means(known, np.zeros_like(level)), level)
-        shared, counts = excess[:, steps > 0].mean(axis=1)[:, None], np.bincount(level)[:, None]
-        by_chance = (excess - shared).clip(-3 / np.sqrt(counts), 3 / np.sqrt(counts))
-        excess -= by_chance + shared * ROWS_FOR_HALF_WIDTH / (counts + ROWS_FOR_HALF_WIDTH)
+        shared = excess[:, steps > 0].mean(axis=1, keepdims=True)
+        chance = 1 / np.sqrt(np.bincount(level))[:, None]
+        excess -= shared.clip(-chance / 2, chance / 2) + (excess - shared).clip(
+            -3 * chance, 3 * chance
+        )
         sizes = sizes - _at(excess, code, 0)
         found.append(replace(category, widths=np.exp(excess)))
     return found
@@ -153,6 +187,10 @@ def _with_widths(
 
 def _less_effects(standard: Floats, categories: list[Category], codes: Codes) -> Floats:
     return standard - sum(_at(c.effects, codes[c.name], 0) for c in categories)
+
+
+def _widths(standard: Floats, categories: list[Category], codes: Codes) -> Floats:
+    return prod((_at(c.widths, codes[c.name], 1) for c in categories), start=np.ones_like(standard))
 
 
 def _means(values: Floats, codes: Ints) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lofedu.audits.preparation import categories
-from lofedu.audits.preparation.categories import Category, Labels
+from lofedu.audits.preparation.categories import Category, Labels, Split
 from lofedu.audits.preparation.correlation import Correlation
 from lofedu.audits.preparation.similar import Examples
 from lofedu.audits.preparation.spreads import Spreads
@@ -31,14 +31,6 @@ class Rows(NamedTuple):
         return Rows(self.values[rows], {name: text[rows] for name, text in self.texts.items()})
 
 
-class Split(NamedTuple):
-    """Standardized rows, as `typical + widths * departures`."""
-
-    typical: Floats  # of each row's categories
-    widths: Floats
-    departures: Floats  # NaN in the gaps
-
-
 @dataclass(frozen=True, eq=False)
 class Recipe:
     columns: Names
@@ -49,15 +41,15 @@ class Recipe:
     examples: Examples
 
     @classmethod
-    def learn(cls, reference: Reading) -> "Recipe":
+    def learn(cls, reference: Reading, k: int) -> "Recipe":
         columns, offsets = reference.table.columns, precision.offsets_of(reference.table)
         origins = {column: offset for column, offset in offsets.items() if abs(offset) > HUGE}
         rows = Rows.of(reference, origins)
         spreads = Spreads.learn(rows.values)
         standard, labels = spreads.standardize(rows.values), _labels(rows, columns, spreads)
-        chosen, correlation = categories.choose(standard, labels)
-        typical, widths = categories.typical(chosen, correlation, standard, labels)
-        examples = Examples.learn((standard - typical) / widths, correlation)
+        chosen, correlation = categories.choose(standard, labels, k)
+        departures = categories.split(chosen, correlation, standard, labels).departures
+        examples = Examples.learn(departures, correlation)
         return cls(columns, origins, spreads, chosen, correlation, examples)
 
     def table(self, reading: Reading) -> Table:
@@ -65,17 +57,13 @@ class Recipe:
         return Table(np.ascontiguousarray(prepared), reading.table.labels, self.columns)
 
     def apply(self, rows: Rows) -> Floats:
-        """The numbers that LOF sees: one column for each measurement.
-
-        Each category keeps its place. A small one that lies far from all others still stands out.
-        """
-        typical, _, departures = self.split(rows)
-        return typical + self.correlation.remove(self.examples.fill(departures))
+        """The numbers that LOF sees: one column for each measurement."""
+        split = self.split(rows)
+        return split.places + self.correlation.remove(self.examples.fill(split.departures))
 
     def split(self, rows: Rows) -> Split:
-        standard, labels = self.spreads.standardize(rows.values), self.labels(rows)
-        typical, widths = categories.typical(self.categories, self.correlation, standard, labels)
-        return Split(typical, widths, (standard - typical) / widths)
+        standard = self.spreads.standardize(rows.values)
+        return categories.split(self.categories, self.correlation, standard, self.labels(rows))
 
     def labels(self, rows: Rows) -> Labels:
         return _labels(rows, self.columns, self.spreads)

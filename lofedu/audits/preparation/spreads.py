@@ -92,7 +92,10 @@ def _offsets(values: Floats) -> Floats:
     low, high = quantile(values, [0.1, 0.98])
     chosen = np.flatnonzero((low >= 0) & (high > low))
     values = values[:, chosen]
-    tried = np.outer([0, *OFFSETS], quantile(np.where(values > 0, values, np.nan), 0.5))
+    least, typical = quantile(np.where(values > 0, values, np.nan), [0.02, 0.5])
+    tried = np.outer([0, *OFFSETS], typical)
+    has_zeros = (values == 0).mean(axis=0) > 0.02  # they must stay near the smallest other values
+    tried[1:] = np.maximum(tried[1:], least * has_zeros)
     is_wild = _is_wild(values) & _is_wild(_logarithm(values, tried[-1]))
     values = np.where(is_wild, np.nan, values)
     values = values.clip(*quantile(values, [0.02, 0.98]))

@@ -41,7 +41,7 @@ class Theory(NamedTuple):
 
 def expect(recipe: Recipe, row: Rows, neighbors: Rows) -> Expectation:
     """A row is set beside the whole table and beside its neighbors. The simpler theory wins."""
-    (typical,), (width,), (own,) = recipe.split(row)
+    (typical,), (width,), (own,), _ = recipe.split(row)
     correlation, restore = recipe.correlation, recipe.spreads.restore
     near = np.median(correlation.fill(recipe.split(neighbors).departures, correlation.center), 0)
     theories = [_theory(recipe, own, anchor) for anchor in (correlation.center, near)]
@@ -57,7 +57,7 @@ def relabelling(recipe: Recipe, row: Rows) -> Relabelling | None:
     correlation, labels, found = recipe.correlation, recipe.labels(row), None
     if not recipe.categories:
         return None
-    _, (width,), (own,) = recipe.split(row)
+    _, (width,), (own,), _ = recipe.split(row)
     (now,) = correlation.squared_lengths(correlation.away(own[None]))
     best = now - max(_gains(correlation, own - correlation.center).max(), ODD**2, now / 2)
     for category in recipe.categories:
