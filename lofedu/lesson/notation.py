@@ -33,6 +33,8 @@ class Notation(NamedTuple):
         """A fraction comes with its decimal: 4/3 ≈ 1.333."""
         written = self.number(value)
         rounded = self.score(value) if is_score else numbers.decimal(value)
+        if written.isdigit() and isclose(int(written), value):
+            return written
         if "/" not in written:
             return rounded if is_score else written
         return f"{written} {'=' if isclose(float(rounded), value) else '≈'} {rounded}"

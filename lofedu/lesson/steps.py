@@ -76,7 +76,7 @@ TOPICS = {
         "Local outlier factor",
         "The score tells how many times denser the neighbors are than {A}, on average.",
         "LOF({A})",
-        "mean of the ratios",
+        "mean of the ratios over N({A})",
     ),
 }
 REVERSED_TOPICS = {

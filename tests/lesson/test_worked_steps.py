@@ -28,7 +28,7 @@ def test_each_step_has_formula_numbers_and_result():
     assert "RD(A, n) ---------- --------- ---------- ------------- B [1] [1] max(1, 1) = 1" in steps
     assert "RD(n, A) ---------- --------- ---------- ------------- B [2] 1 max(2, 1) = 2" in steps
     assert "RD(A, n) = 1 / ((1 + 2) / 2) = 1 / (3/2) = 2/3 ≈ 0.6667" in steps
-    assert "ratios = (3/4 + 1) / 2 = 7/8 = 0.875" in steps
+    assert "over N(A) = (3/4 + 1) / 2 = 7/8 = 0.875" in steps
     assert "A is in a denser spot than its neighbors" in steps
 
 

@@ -105,7 +105,7 @@ def test_the_six_steps_carry_the_traces_values_and_compute_no_lof(monkeypatch):
         "3. Reachability distances\nRD(D, n) = max(k-dist(n), dist(D, n))",
         "4. Local reachability density\nLRD(D) = 1 / 3 = 0.3333",
         "5. Density ratios\nratio = LRD(n) / 0.3333",
-        "6. Local outlier factor\nLOF(D) = (2 + 2) / 2 = 2.000",
+        "6. Local outlier factor\nLOF(D) = (2 + 2) / 2 = 2",
     ]
 
 
