@@ -202,6 +202,12 @@ class Haversine(Metric):
         self._check_angles(table)
 
     def _check_angles(self, table: Table) -> None:
+        first, second = map(str, table.columns)
+        if "lat" in second.lower() and "lat" not in first.lower():
+            raise InputError(
+                f"The column {first!r} comes before {second!r}, but the haversine distance takes "
+                f"the latitude first. Choose the columns in the order {second}, {first}."
+            )
         limits = (self.turn / 4, self.turn)
         for row, column in np.argwhere(np.abs(table.values) > np.multiply(limits, 1 + 1e-6))[:1]:
             raise InputError(

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics.pairwise import haversine_distances
@@ -88,6 +89,7 @@ def test_haversine_shares_count_km_not_degrees(place, other, north_south):
     ("data", "options", "message"),
     [
         ([(127, 37), (128, 37)], {}, "row 0, column 0, 127 is no latitude"),
+        (pd.DataFrame({"lng": [2, 13], "Lat": [48, 52]}), {}, "in the order Lat, lng"),
         ([(1, 2, 3), (2, 3, 4)], {}, "two columns"),
         ([(1, 2), (2, 3)], {"scale": "standard"}, "scale=None"),
     ],

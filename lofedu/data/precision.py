@@ -97,11 +97,13 @@ def refuse_lost_rows(points: Floats, unit: float, table: Table) -> None:
     """Tiny values do no harm, unless they are all that tells two rows apart."""
     is_tiny = (np.abs(points) < max(SMALLEST_POINT, SMALLEST / unit)) & (points != 0)
     if is_tiny.any() and len(np.unique(points * ~is_tiny, axis=0)) < len(np.unique(points, axis=0)):
-        raise InputError(
-            f"{_cell(is_tiny.argmax(), table)} is too small to measure distances with. "
-            f"{_cell(np.abs(points).argmax(), table)} is the largest in the table. "
-            "Correct the one that is wrong, or take the logarithm of the column."
-        )
+        fix = "Multiply all values by one large factor, which changes no score."
+        if not is_tiny.flat[largest := np.abs(points).argmax()]:
+            fix = (
+                f"{_cell(largest, table)} is the largest in the table. "
+                "Correct the one that is wrong, or take the logarithm of the column."
+            )
+        raise InputError(f"{_cell(is_tiny.argmax(), table)} is too small to measure with. {fix}")
 
 
 def _cell(position: Any, table: Table) -> str:

@@ -30,7 +30,7 @@ def column_divisors(table: Table, scale: str | None) -> Floats:
 
 def _differ(low: Floats, high: Floats) -> Bools:
     """By more than rounding."""
-    return high - low > 2 * EPS * (np.abs(low) + np.abs(high))
+    return np.asarray(high - low > 2 * EPS * (np.abs(low) + np.abs(high)))
 
 
 def divisors_for_new_rows(known: Table, new: Table, scale: str) -> Floats:

@@ -130,7 +130,7 @@ def test_denormal_cells_among_ordinary_ones_count_as_the_tiny_values_they_are(sh
     [
         ([[0, 1], [1, 2], [2, np.finfo(float).max]], "row 2, column 1 is too large"),
         ([0, 1, 2, 3, 1e300], "1e.300 at row 4, column 0 is the largest"),
-        ([5e-324, 1e-323, 3e-323, 1e-320], "row 0, column 0 is too small"),
+        ([5e-324, 1e-323, 3e-323, 1e-320], "row 0, column 0 is too small.* Multiply"),
         ([1e-200, 2e-200, 4e-200, 1, 2], "row 0, column 0 is too small"),
         ([1, 2, 10**400], "row 2, column 0 is infinite"),
     ],
