@@ -1,7 +1,6 @@
 """The user's data becomes the two columns that a screen can show."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from functools import cache
 from numbers import Integral
 from typing import Any
@@ -32,9 +31,13 @@ def two_columns(data: Any, labels: Any = None, columns: Any = None) -> tuple[Tab
     note = f"These scores use only {' and '.join(names)}." if width > len(names) else ""
     if list(table.columns) == list(range(width)):
         names = ["x", "y"]
-    if len(table.columns) == 1:
-        table = replace(table, values=np.column_stack([table.values, np.zeros(len(table))]))
-    return replace(table, columns=(*names, "height")[:2]), note
+    values = np.zeros((len(table), 2))
+    values[:, : len(table.columns)] = table.values
+    for column, cells in table.exact.items():  # too many digits to draw or drag as they are
+        least = int(cells.min())
+        values[:, column] = [int(cell) - least for cell in cells]
+        names[column] += f" {'−' if least > 0 else '+'} {abs(least)}"
+    return Table(values, table.labels, (*names, "height")[:2]), note
 
 
 def two_names(names: Any, argument: str) -> list[Any]:

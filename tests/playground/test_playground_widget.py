@@ -113,6 +113,14 @@ def test_a_move_keeps_the_ties_of_float32_data():
     assert w.trace.neighbor_count[1] == 2
 
 
+def test_a_move_keeps_the_digits_of_huge_whole_numbers():
+    ticks = np.array([0, 100, 210, 330, 460, 1000])
+    w = Playground(17 * 10**17 + ticks, 2)
+    ask(w, "move", row=0, to=[0, 0])
+    assert_allclose(w.trace.lof, lofedu.trace(ticks, 2).lof)
+    assert w.parts["names"]["axes"][0] == "x − 1700000000000000000"
+
+
 def test_one_drag_is_one_undo():
     w = Playground("four_points")
     for gesture, x in [("first", 4), ("first", 5), ("second", 6), ("second", 7)]:

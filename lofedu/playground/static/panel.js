@@ -1,5 +1,7 @@
 // Beside the plot: the selected point's score, and one step of the way to it.
 
+const BALLS_OF_RATIOS = "In the plot, each ball has the radius 1 / LRD: smaller means denser.";
+
 function stepBar(app) {
   const { shows, settings, setup } = app.state;
   const steps = Object.keys(setup.steps);
@@ -79,6 +81,7 @@ function stepDetails(app) {
       "div",
       look,
       h("p", {}, sentence),
+      step.name === "ratios" && h("p", { class: "lp-muted" }, BALLS_OF_RATIOS),
       notes.map((note) => h("p", { class: "lp-note" }, note)),
     ),
     h("div", look, neighborTable(app, step), more && h("p", { class: "lp-muted" }, more)),
