@@ -6,6 +6,7 @@ projection   where a row is drawn
 experiment   the points, the settings that score them, and the edits to both
 view         what is looked at: the point, the step and the controls on show
 frames       what is sent to the page
+screen       the parts that the page holds
 still        a still picture, for where no Python runs
 saving       the whole state as plain data, and as code
 controller   answers the page's requests; like all the above, it needs NumPy alone

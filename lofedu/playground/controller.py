@@ -1,11 +1,10 @@
-"""The Playground's logic: requests from the page come in, and what to draw goes out.
+"""The Playground's logic: requests from the page come in, and the parts to draw go out.
 
-Both are plain JSON. The page holds named parts, such as "frame" and "chart", and a message
-replaces some of them. The notebook's widget and the web site only carry these messages.
+Both are plain JSON. The notebook's widget and the web site only carry these messages.
 """
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import fields, replace
 from threading import RLock
 from typing import Any, NamedTuple, Self
@@ -18,6 +17,7 @@ from lofedu.lof.traces import Trace
 from lofedu.playground import frames, saving
 from lofedu.playground.experiment import Experiment, Source
 from lofedu.playground.frames import Json
+from lofedu.playground.screen import Screen
 from lofedu.playground.still import still_picture
 from lofedu.playground.view import DEFAULT_HEIGHT, Layout, View
 
@@ -85,24 +85,12 @@ class Controller:
         experiment = Experiment.of(source).changed(**settings)
         selected = experiment.focus if selected is None else selected
         view = View(selected, step, reverse, show_map, target)
-        self._experiment, self._view = self._start = experiment, view
         self._layout = Layout.of(controls, height)
+        self._screen = Screen(experiment, view, self._layout)
+        self._start = experiment, view  # what Reset returns to
         self._history: deque[Past] = deque(maxlen=MOST_UNDOS)
         self._own: Past | None = None  # the user's own data, while a scene is on show
         self._request: Json | None = None  # the one that is being answered
-        self._news: Json = {}  # the parts that the page has not been sent yet
-        self.parts: Json = {
-            "setup": frames.setup(self._layout),
-            "names": self._names(),
-            "frame": frames.frame(experiment, view),
-            "framing": {"box": frames.extent(experiment, view), "count": 0},
-            "chart": {},
-            "map": {},
-            "code": "",
-            "stale": ["chart", "code", "map"],  # the page asks for these when it needs them
-            "notice": "",
-            "undos": 0,
-        }
         self._connect()
 
     @classmethod
@@ -112,12 +100,17 @@ class Controller:
         scene, points = settings.pop("scene", None), settings.pop("points", None)
         made = cls(scene if points is None else points, **settings)
         if scene is not None and points is not None:  # a scene whose points were moved
-            made._experiment = replace(made._experiment, source=Source.of(scene))
+            made._screen.show(replace(made._experiment, source=Source.of(scene)), made._view)
             made._start = made._experiment, made._view
-            made.parts["names"] = made._names()
+            made._finish(made._now())
         if state.get("selected", "") is None:
             made.update(selected=None)
         return made
+
+    @property
+    def parts(self) -> Json:
+        """All that the page holds: the first message for a new page."""
+        return self._screen.parts
 
     @property
     def trace(self) -> Trace:
@@ -135,8 +128,10 @@ class Controller:
         is_flagged = self._experiment.verdict.is_flagged
         return [self.trace.labels[row] for row in ranked if is_flagged[row]]
 
-    def setting(self, name: str) -> Any:
-        return getattr(self._view if name in VIEW_SETTINGS else self._experiment, name)
+    @property
+    def settings(self) -> Json:
+        """What `update` can change, as it is now."""
+        return _settings(self._experiment, self._view)
 
     def update(self, **settings: Any) -> None:
         """Change several settings at once, as in `update(k=3, step="rd")`."""
@@ -165,10 +160,10 @@ class Controller:
         """Take back the last change to the points or to how they are scored."""
         with LOCK:
             if self._history:
-                past = self._history.pop()
-                view = self._looking_at(past.view)
-                self._show(past.experiment, view, frames.frame(past.experiment, view))
+                past, now = self._history.pop(), self._now()
+                self._screen.show(past.experiment, self._looking_at(past.view))
                 self._start = past.start
+                self._finish(now)
 
     def reset(self) -> None:
         """Return to the points and settings as they were loaded."""
@@ -195,12 +190,12 @@ class Controller:
             try:
                 self._carry_out(request)
             except InputError as error:
-                self._tell(notice=str(error))
+                self._screen.put(notice=str(error))
             except Exception as error:
-                self._tell(notice=f"Python raised {type(error).__name__}: {error}")
+                self._screen.put(notice=f"Python raised {type(error).__name__}: {error}")
             finally:
                 self._request = None
-            return self._take_news() | {"answered": request.get("id")}
+            return self._screen.take_news() | {"answered": request.get("id")}
 
     def _carry_out(self, request: Json) -> None:
         experiment, view, labels = self._experiment, self._view, self._experiment.table.labels
@@ -230,51 +225,37 @@ class Controller:
             case {"action": "reset"}:
                 self.reset()
             case {"action": "code"}:
-                self._renew("code", self.to_code)
+                self._screen.renew("code", self.to_code)
             case {"action": "chart"} if view.selected is not None:
-                self._renew("chart", lambda: frames.k_chart(experiment, view))
+                self._screen.renew("chart", lambda: frames.k_chart(experiment, view))
             case {"action": "map", "box": box, "aspect": aspect}:
-                self._renew("map", lambda: frames.score_map(experiment, box, aspect))
+                self._screen.renew("map", lambda: frames.score_map(experiment, box, aspect))
 
-    def _edit(self, experiment: Experiment, view: View, **how: Any) -> None:
+    @property
+    def _experiment(self) -> Experiment:
+        return self._screen.experiment
+
+    @property
+    def _view(self) -> View:
+        return self._screen.view
+
+    def _edit(self, new: Experiment, view: View, reframe: bool = False, notice: str = "") -> None:
         """Show a change that can be undone."""
-        frame = frames.frame(experiment, view)  # a bad setting raises here, before any change
         gesture = (self._request or {}).get("gesture")
         goes_on = gesture and self._history and self._history[-1].gesture == gesture
-        if experiment is not self._experiment and not goes_on:
-            self._history.append(self._now(gesture))
-        self._show(experiment, view, frame, **how)
+        is_new, before = new is not self._experiment, self._now(gesture)
+        self._screen.show(new, view, reframe=reframe)
+        if is_new and not goes_on:
+            self._history.append(before)
+        self._finish(before, notice)
 
-    def _show(
-        self, new: Experiment, view: View, frame: Json, reframe: bool = False, notice: str = ""
-    ) -> None:
-        old, old_view, before = self._experiment, self._view, self._settings()
-        has_new_source, has_new_metric = new.source is not old.source, new.metric != old.metric
-        if has_new_source and old.source.scene_name is None:
-            self._own = self._now()
-        self._experiment, self._view = new, view
-        stale = {
-            *self.parts["stale"],
-            "code",
-            *_outdated(old, new, view.selected != old_view.selected),
-        }
-        self._tell(frame=frame, stale=sorted(stale), undos=len(self._history), notice=notice)
-        is_renamed = (
-            new.table.labels is not old.table.labels or new.table.columns != old.table.columns
-        )
-        if is_renamed or has_new_source or has_new_metric or new.p != old.p:
-            self._tell(names=self._names())
-        count = self.parts["framing"]["count"]  # with the same count, the page only widens its view
-        is_turned = new.projection.axes != old.projection.axes
-        if reframe or has_new_source or is_turned or new.scale != old.scale:
-            self._tell(framing={"box": frames.extent(new, view), "count": count + 1})
-        elif (view.step, view.reverse, view.targets()) != (
-            old_view.step,
-            old_view.reverse,
-            old_view.targets(),
-        ):
-            self._tell(framing={"box": frames.extent(new, view), "count": count})
-        self._announce(before)
+    def _finish(self, before: Past, notice: str = "") -> None:
+        left, shown = before.experiment.source, self._experiment.source
+        if left is not shown and left.scene_name is None:
+            self._own = before
+        has_own_data = self._own is not None or shown.scene_name is None
+        self._screen.put(undos=len(self._history), notice=notice, has_own_data=has_own_data)
+        self._announce(_settings(before.experiment, before.view))
 
     def _now(self, gesture: str | None = None) -> Past:
         bare = replace(self._experiment)  # without its trace, which is large
@@ -284,26 +265,6 @@ class Controller:
         """The point and the target belong to the data. The step and the map stay as they are."""
         return replace(self._view, selected=past.selected, target=past.target)
 
-    def _names(self) -> Json:
-        has_own_data = self._own is not None or self._experiment.source.scene_name is None
-        return frames.names(self._experiment, has_own_data)
-
-    def _settings(self) -> Json:
-        return {name: self.setting(name) for name in SETTINGS}
-
-    def _renew(self, part: str, make: Callable[[], object]) -> None:
-        """It counts as renewed even if making it fails, or the page would ask again and again."""
-        self._tell(**{part: ""}, stale=[name for name in self.parts["stale"] if name != part])
-        self._tell(**{part: make()})
-
-    def _tell(self, **parts: Any) -> None:
-        self.parts.update(parts)
-        self._news.update(parts)
-
-    def _take_news(self) -> Json:
-        news, self._news = self._news, {}
-        return news
-
     def _connect(self) -> None:
         """The widget opens its line to the page here."""
 
@@ -311,14 +272,8 @@ class Controller:
         """The widget tells the page and its observers here that the settings have changed."""
 
 
-def _outdated(old: Experiment, new: Experiment, has_new_point: bool) -> Iterator[str]:
-    is_remeasured = any(
-        getattr(old, n) != getattr(new, n) for n in ("table", "metric", "p", "scale")
-    )
-    if is_remeasured or has_new_point or frames.top_k(new) != frames.top_k(old):
-        yield "chart"
-    if is_remeasured or new.k != old.k:
-        yield "map"
+def _settings(experiment: Experiment, view: View) -> Json:
+    return {name: getattr(view if name in VIEW_SETTINGS else experiment, name) for name in SETTINGS}
 
 
 def _lowered_k(old: Experiment, new: Experiment) -> str:

@@ -49,7 +49,7 @@ def setup(layout: Layout) -> Json:
     }
 
 
-def names(experiment: Experiment, has_own_data: bool) -> Json:
+def names(experiment: Experiment) -> Json:
     """What stays the same during a drag."""
     source, metric = experiment.source, experiment.trace.metric
     return {
@@ -57,7 +57,6 @@ def names(experiment: Experiment, has_own_data: bool) -> Json:
         "short": list(experiment.names.values()),
         "axes": experiment.projection.axes,
         "scene": source.scene_name,
-        "has_own_data": has_own_data,
         "caption": source.scene.teaches if source.scene else "",
         "columns_note": source.note,
         "metrics": {

@@ -31,7 +31,7 @@ class Setting(AnyTrait):
     name: str
 
     def get(self, obj: Any, cls: Any = None) -> Any:
-        return obj.setting(self.name)
+        return obj.settings[self.name]
 
     def set(self, obj: Any, value: Any) -> None:
         obj.update(**{self.name: value})
@@ -89,9 +89,9 @@ class Playground(Controller, AnyWidget):
 
     def _announce(self, before: Json) -> None:
         if self._request is None:
-            self._take_news()
+            self._screen.take_news()
             self.send_state("_parts")
-        for name, new in self._settings().items():
+        for name, new in self.settings.items():
             if _differ(before[name], new):
                 change = Bunch(name=name, old=before[name], new=new, owner=self, type="change")
                 self.notify_change(change)

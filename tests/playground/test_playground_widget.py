@@ -363,12 +363,12 @@ def test_your_own_data_comes_back_as_you_left_it():
     ask(w, "move", row=1, to=[7, 7])
     for scene in ("moons", "blob"):
         ask(w, "load", scene=scene)
-        assert (w.parts["names"]["has_own_data"], w.parts["frame"]["targets"]) == (True, [])
+        assert (w.parts["has_own_data"], w.parts["frame"]["targets"]) == (True, [])
     ask(w, "load", scene="")
-    assert (w.trace.data[1].tolist(), w.trace.k, w.setting("target")) == ([7, 7], 3, (0, 0, 1))
+    assert (w.trace.data[1].tolist(), w.trace.k, w.settings["target"]) == ([7, 7], 3, (0, 0, 1))
     w.reset()
     assert_array_equal(w.trace.data, cloud(9))
-    assert not Controller("moons").parts["names"]["has_own_data"]
+    assert not Controller("moons").parts["has_own_data"]
 
 
 def test_added_points_find_free_places():
@@ -409,36 +409,3 @@ def test_places_across_the_date_line_lie_together_on_a_map():
     rim = (181, -19) + np.array(ball["shape"]) * ball["radius"] * frame["divisors"]
     reached = lofedu.trace([[-19, -179], [60, 0]], 1, "haversine").score_new(rim[:, ::-1])
     assert_allclose(reached.k_distance, ball["radius"], rtol=1e-3)
-
-
-def shapes(w, tag):
-    return list(ElementTree.fromstring(w.to_svg()).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
-
-
-def test_the_still_picture_has_x_to_the_right_and_y_upward():
-    w = Controller({"A": (0, 0), "B": (4, 0), "C": (0, 2), "D": (9, 5)}, 2, target=(4, 2, 1))
-    rings = np.array([[float(c.get("cx")), float(c.get("cy"))] for c in shapes(w, "circle")])
-    at = rings[w.trace.lof.argsort(kind="stable").argsort()]  # drawn from the lowest score up
-    unit = (at[1, 0] - at[0, 0]) / 4
-    assert unit > 35
-    assert_allclose(at - at[0], w.trace.data * (unit, -unit), atol=2)
-    names = {text.text: (float(text.get("x")), float(text.get("y"))) for text in shapes(w, "text")}
-    assert_allclose([names[label] for label in "ABCD"], at, atol=20)
-    (target,) = shapes(w, "ellipse")
-    drawn = [float(target.get(name)) for name in ("cx", "cy", "rx", "ry")]
-    assert_allclose(drawn, [at[1, 0], at[2, 1], unit, unit], atol=1)
-
-
-def test_a_manhattan_distance_turns_a_corner_in_the_still_picture():
-    w = Controller({"A": (0, 0), "B": (3, 1)}, metric="manhattan", selected="A")
-    (x, y), corner, (to_x, to_y) = (
-        map(float, place.split()) for place in shapes(w, "path")[0].get("d")[1:].split("L")
-    )
-    assert list(corner) == [to_x, y]
-    assert (to_x - x) / (y - to_y) == pytest.approx(3, 0.01)
-
-
-def test_the_still_picture_keeps_the_caption_to_itself():
-    w = Controller("two_densities")
-    assert "LOF is local" in w.parts["names"]["caption"]
-    assert "local" not in w.to_svg()

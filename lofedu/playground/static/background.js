@@ -4,7 +4,7 @@ const GRID_PIXELS = 38;
 
 // The canvas has one pixel for each cell, and the browser stretches it smoothly over the box.
 function drawMap(canvas, { state, viewport }) {
-  const { box, width, levels } = state.map || {};
+  const { box, width, levels } = state.map ?? {};
   if (canvas.toggleAttribute("hidden", !state.settings.show_map || !levels)) return;
   const [[left, bottom], [right, top]] = box.map((corner) => viewport.toPixels(corner));
   const place = { left, top, width: right - left, height: bottom - top };

@@ -6,7 +6,7 @@ function kChart(app) {
   const { chart, point, short, settings, lof, shows, setup, levels } = app.state;
   if (!shows("chart") || !point) return null;
   const { width, height, left, right, top, bottom } = CHART;
-  const { ks = [], lof: scores = [] } = chart || {};
+  const { ks = [], lof: scores = [] } = chart ?? {};
   const lastK = Math.max(ks.at(-1) ?? 0, settings.k, 2);
   const highest = Math.max(...scores, lof[point.row], settings.cutoff, 2);
   const x = (k) => left + ((k - 1) / (lastK - 1)) * (right - left);

@@ -198,6 +198,6 @@ function sheet(app) {
     app.root.querySelector("textarea").select();
     document.execCommand("copy"); // unlike navigator.clipboard, this works without https
   };
-  const code = h("textarea", { readonly: "", "aria-label": "Code", value: app.state.code });
+  const code = h("textarea", { readonly: "", "aria-label": "Code", value: app.state.code ?? "" });
   return app.sheet === "code" && [code, h("div", {}, button("Copy", copy), close)];
 }
