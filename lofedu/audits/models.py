@@ -1,6 +1,5 @@
-"""Audit a fitted scikit-learn model: its own scores and flags, from its own neighbors."""
+"""Audit a fitted scikit-learn or PyOD model: its own scores and flags, from its own neighbors."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from lofedu.audits.audited import Audit
 from lofedu.audits.pipelines import Model, open_model
-from lofedu.data.arrays import Bools, Floats, read_only
+from lofedu.data.arrays import Floats, read_only
 from lofedu.data.errors import InputError
 from lofedu.lof.formulas import calculate
 from lofedu.lof.neighborhoods import Neighborhoods
@@ -18,28 +17,30 @@ from lofedu.scores.verdict import Verdict, is_above
 GUARD = 1e-10  # scikit-learn adds this to the mean RD, which equals adding it to each distance
 
 
-def audit_model(model: Any, data: Any, new: Any = None, *, id: Hashable | None = None) -> Audit:
-    """Explain the scores and flags of a fitted LocalOutlierFactor, alone or ending a Pipeline.
+def audit_model(model: Any, data: Any, new: Any = None, *, id: Any = None) -> Audit:
+    """Explain the scores and flags of a fitted LocalOutlierFactor or PyOD LOF.
 
-    data: the rows that it was fitted on, in the same order.
-    new:  unseen rows to explain instead, for a model with novelty=True.
-    id:   a frame's column that names the rows.
+    model: alone, or at the end of a Pipeline.
+    data:  the rows that it was fitted on, in the same order.
+    new:   unseen rows to explain instead, for a model with novelty=True.
+    id:    a frame's column that names the rows, or a list of such columns.
     """
-    opened = open_model(model, data, id)
+    opened = open_model(
+        model, data, () if id is None else tuple(id) if isinstance(id, list) else (id,)
+    )
     reference, table = opened.read()
     reading, exact = reference, trace(table, opened.estimator.n_neighbors_, opened.metric)
     scores = -opened.estimator.negative_outlier_factor_
     own = _models_trace(opened, exact, None)
     _check_reproduced(own, scores, opened.estimator)
     if new is not None:
-        opened = opened.for_new_rows(new, id)
+        opened = opened.for_new_rows(new)
         reading, table = opened.read()
         exact, scores = exact.score_new(table), -opened.estimator.score_samples(opened.seen)
         own = _models_trace(opened, exact, own)
         _check_reproduced(own, scores, opened.estimator)
-    cutoff = -opened.estimator.offset_
-    is_flagged = is_above(exact.lof, cutoff) if opened.is_exact else scores > cutoff
-    return Audit(reading, reference, own, exact, _verdict(opened, is_flagged), "model", opened)
+    verdict = _verdict(opened, exact, scores)
+    return Audit(reading, reference, own, exact, verdict, "model", opened)
 
 
 def _models_trace(model: Model, exact: Trace, known: Trace | None) -> Trace:
@@ -67,8 +68,15 @@ def _check_reproduced(trace: Trace, scores: Floats, estimator: Any) -> None:
         )
 
 
-def _verdict(model: Model, is_flagged: Bools) -> Verdict:
-    cutoff, share = -model.estimator.offset_, model.estimator.contamination
-    share = None if share == "auto" else float(share)
-    tied = int((model.estimator.negative_outlier_factor_ == -cutoff).sum()) if share else 0
+def _verdict(model: Model, exact: Trace, scores: Floats) -> Verdict:
+    fitted, share = -model.estimator.negative_outlier_factor_, model.estimator.contamination
+    if model.pyod is None:
+        cutoff = -model.estimator.offset_
+        is_flagged = is_above(exact.lof, cutoff) if model.is_exact else scores > cutoff
+    else:  # PyOD keeps a threshold of its own, which people also set by hand
+        cutoff = model.pyod.threshold_
+        is_flagged = scores > cutoff
+    is_share = share != "auto" and np.isclose(cutoff, -model.estimator.offset_)
+    tied = int((fitted == cutoff).sum()) if is_share else 0
+    share = float(share) if is_share else None
     return Verdict(read_only(is_flagged), float(cutoff), share, tied if tied > 1 else 0)

@@ -10,10 +10,9 @@ import numpy as np
 from lofedu.data.arrays import Floats
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
-from lofedu.data.files import Reading
+from lofedu.data.files import Reading, roles
 from lofedu.data.files.columns import Column, columns_of_frame
 from lofedu.data.files.labels import frame_labels, labels_from, names_in
-from lofedu.data.files.roles import LABELS
 from lofedu.data.table import Names, Table
 from lofedu.metrics import Metric
 
@@ -39,10 +38,11 @@ class Origin:
 @dataclass(frozen=True, eq=False)
 class Model:
     estimator: Any  # the LocalOutlierFactor
+    pyod: Any  # PyOD's LOF, if the estimator stands inside one
     metric: Metric
     before: Any  # the Pipeline's earlier steps, or None
     whole: Any  # the audited rows, as a frame or an array
-    id: Hashable | None
+    ids: Names  # the columns that name the rows
     given: Any  # the columns of `whole` that the model takes
     seen: Any  # those, after the earlier steps
     origins: dict[Hashable, Origin | None]  # for each column of `seen`
@@ -65,33 +65,48 @@ class Model:
     @property
     def steps(self) -> list[str]:
         earlier = [] if self.before is None else [step for _, step in self.before.steps]
-        return [type(step).__name__ for step in (*earlier, self.estimator) if hasattr(step, "fit")]
+        last = type(self.estimator).__name__ if self.pyod is None else "PyOD's LOF"
+        return [*(type(step).__name__ for step in earlier), last]
 
     def read(self) -> tuple[Reading, Table]:
         """The rows in original units where there are any, and as the model saw them."""
         columns, numbers = columns_of_frame(self.whole, "."), range(self.given.shape[0])
-        named = [column for column in columns if column.name == self.id]
-        labels = labels_from(names_in(named[0]), numbers) if named else frame_labels(self.whole)
+        named = [column for name in self.ids for column in columns if column.name == name]
+        labels = labels_from(names_in(*named), numbers) if named else frame_labels(self.whole)
         seen = as_table(_dense(self.seen), labels or numbers, is_matrix=not self.metric.has_columns)
         seen = replace(seen, columns=tuple(self.origins))
         values, given = seen.values.copy(), columns_of_frame(self.given, ".")
-        for column, origin in zip(values.T, self.origins.values(), strict=True):
+        gaps = np.zeros(values.shape, bool)
+        for at, origin in enumerate(self.origins.values()):
             if origin is not None:
                 own = given[origin.position]
-                column[:] = np.where(own.is_number, own.values, origin.as_given(column))
+                gaps[:, at] = ~own.is_number
+                values[:, at] = np.where(own.is_number, own.values, origin.as_given(values[:, at]))
         taken = {column.name for column in given}
         left_out = {
-            c.name: LABELS if c.name == self.id else DERIVED if c.name in taken else UNUSED
-            for c in columns
-            if c.name not in self.origins
+            c.name: self._why_left_out(c, taken) for c in columns if c.name not in self.origins
         }
+        id = ",".join(map(str, self.ids)) if len(self.ids) > 1 else next(iter(self.ids), None)
         table, rows = replace(seen, values=values), np.arange(len(seen))
-        return Reading(table, left_out, [], columns, rows, numbers, self.id), seen
+        reading = Reading(table, left_out, [], columns, rows, numbers, id, id_columns=self.ids)
+        return replace(reading, input_gaps=gaps if gaps.any() else None), seen
 
-    def for_new_rows(self, new: Any, id: Hashable | None) -> "Model":
+    def _why_left_out(self, column: Column, taken: set[Hashable]) -> str:
+        if column.name in taken:
+            return DERIVED
+        kind = roles.why_no_measurement(column, np.ones(len(column.cells), bool), is_alone=False)
+        return (
+            roles.DATE
+            if kind == roles.DATE
+            else roles.LABELS
+            if column.name in self.ids
+            else UNUSED
+        )
+
+    def for_new_rows(self, new: Any) -> "Model":
         if not self.estimator.novelty:
             raise InputError("This model cannot score new rows. Fit it with novelty=True.")
-        whole, given, seen = _feed(self.estimator, self.before, new, id)
+        whole, given, seen = _feed(self.estimator, self.before, new, self.ids)
         return replace(self, whole=whole, given=given, seen=seen)
 
     def as_seen(self, row: int, changes: Mapping[Any, float]) -> dict[Hashable, float]:
@@ -105,7 +120,7 @@ class Model:
         return {name: by_name[name] if name in origins else changes[name] for name in changes}
 
 
-def open_model(model: Any, data: Any, id: Hashable | None) -> Model:
+def open_model(model: Any, data: Any, ids: Names) -> Model:
     """Check that this is a fitted model and that these are its training rows."""
     from sklearn.pipeline import Pipeline
 
@@ -114,39 +129,43 @@ def open_model(model: Any, data: Any, id: Hashable | None) -> Model:
     steps: list[Any] = []
     while isinstance(model, Pipeline):
         steps, model = [*steps, *(step for _, step in model.steps[:-1])], model[-1]
-    if "LocalOutlierFactor" not in (kind.__name__ for kind in type(model).__mro__):
+    kinds = {kind.__name__: kind.__module__ for kind in type(model).__mro__}
+    pyod = model if kinds.get("LOF") == "pyod.models.lof" else None
+    if pyod is None and "LocalOutlierFactor" not in kinds:
         raise InputError(
-            f"The model is a {type(model).__name__}. Give a fitted LocalOutlierFactor, alone "
-            "or at the end of a Pipeline. To audit the data itself, use lofedu.audit."
+            f"The model is a {type(model).__name__}. Give a fitted LocalOutlierFactor or PyOD's "
+            "LOF, alone or at the end of a Pipeline. To audit the data itself, use lofedu.audit."
         )
+    model = getattr(pyod, "detector_", model)
     if not hasattr(model, "negative_outlier_factor_"):
         raise InputError("The model is not fitted. Call its fit method first.")
     named = [(str(at), step) for at, step in enumerate(steps) if step not in (None, "passthrough")]
     before = Pipeline(named) if named else None
     metric = from_sklearn(model.effective_metric_, model.effective_metric_params_)
-    whole, given, seen = _feed(model, before, data, id)
+    whole, given, seen = _feed(model, before, data, ids)
     if not metric.has_columns and hasattr(model._fit_X, "toarray"):
         raise InputError(
             "The model was fitted on a sparse graph, which lacks the distances needed to check it. "
             "Fit it on the rows themselves, or on a full matrix of distances."
         )
     _check_training_rows(_dense(seen), _dense(model._fit_X), frame_labels(whole))
-    return Model(
-        model, metric, before, whole, id, given, seen, _origins(before, given, _dense(seen))
-    )
+    origins = _origins(before, given, _dense(seen))
+    return Model(model, pyod, metric, before, whole, ids, given, seen, origins)
 
 
-def _feed(estimator: Any, before: Any, data: Any, id: Hashable | None) -> tuple[Any, Any, Any]:
+def _feed(estimator: Any, before: Any, data: Any, ids: Names) -> tuple[Any, Any, Any]:
     """The data, the columns of it that the model takes, and those after the earlier steps."""
     first = estimator if before is None else before
     whole = data if hasattr(data, "columns") else _dense(data)
     if len(whole.shape) != 2:
         raise InputError("The data is no table. Give the array or frame that the model takes.")
     given, names = whole, list(getattr(whole, "columns", ()))
-    if id is not None and id not in names:
-        raise InputError(f"No column is named {id!r}. Give a frame that has it, or leave out id=.")
+    if unknown := [id for id in ids if id not in names]:
+        raise InputError(
+            f"No column is named {some_of(unknown)}. Give a frame that has it, or leave out id=."
+        )
     if names:
-        wanted = list(getattr(first, "feature_names_in_", [n for n in names if n != id]))
+        wanted = list(getattr(first, "feature_names_in_", [n for n in names if n not in ids]))
         if missing := [name for name in wanted if name not in names]:
             raise InputError(f"The data lacks the model's column {some_of(missing)}. Add it.")
         given = whole[wanted]
@@ -155,11 +174,8 @@ def _feed(estimator: Any, before: Any, data: Any, id: Hashable | None) -> tuple[
             f"The data has {given.shape[1]} columns, but the model was fitted on {width}. "
             "Give the columns that it was fitted on."
         )
-    return (
-        whole,
-        given,
-        given if before is None else before.transform(deepcopy(given)),
-    )  # copy=False
+    seen = given if before is None else before.transform(deepcopy(given))  # a step may overwrite it
+    return whole, given, seen
 
 
 def _check_training_rows(seen: Any, fitted: Any, labels: Names | None) -> None:
@@ -184,24 +200,46 @@ def _check_training_rows(seen: Any, fitted: Any, labels: Names | None) -> None:
 def _origins(before: Any, given: Any, seen: Any) -> dict[Hashable, Origin | None]:
     """Pair each column that the model saw with an input column, by name or else by position."""
     inputs = columns_of_frame(given, ".")
-    fitted_names = getattr(before, "feature_names_in_", [f"x{at}" for at in range(len(inputs))])
-    positions = {name: at for at, name in enumerate(fitted_names)}
+    names = list(getattr(before, "feature_names_in_", [f"x{at}" for at in range(len(inputs))]))
+    positions = {name: at for at, name in enumerate(names)}
     origins: dict[Hashable, Origin | None] = {}
-    for at, name in enumerate(_output_names(before, seen.shape[1])):
-        position = positions.get(name.rpartition("__")[2], min(at, len(inputs) - 1))
+    for at, name in enumerate(_for_each_column(_names_after(before, names), seen.shape[1])):
+        position = positions.get(name, min(at, len(inputs) - 1))
         origin = _origin(position, inputs[position], seen[:, at].astype(float))
         if origin is None or inputs[position].name in origins:
-            origins[f"{name} (transformed)"] = None
+            derived = f"{name} (transformed)"
+            origins[f"{name} (transformed, {at})" if derived in origins else derived] = None
         else:
             origins[inputs[position].name] = origin
     return origins
 
 
-def _output_names(before: Any, width: int) -> list[str]:
+def _names_after(step: Any, names: list[str]) -> list[str]:
+    """The columns that leave a step. One that does not say, such as a logarithm, keeps them."""
+    if hasattr(step, "steps"):  # a Pipeline
+        for _, part in step.steps:
+            names = _names_after(part, names)
+        return names
+    own = list(getattr(step, "feature_names_in_", names))
+    if not set(own).isdisjoint(names):  # an earlier function may have moved a frame's columns
+        names = own
+    if hasattr(step, "output_indices_"):  # a ColumnTransformer
+        names, after = _for_each_column(names, step.n_features_in_), []
+        for key, part, _ in step.transformers_:
+            taken = [names[at] for at in step._transformer_to_input_indices[key]]
+            width = step.output_indices_[key].stop - step.output_indices_[key].start
+            after += _for_each_column(_names_after(part, taken), width) if width else []
+        return after
     try:
-        return list(map(str, before.get_feature_names_out()))
-    except AttributeError:  # no earlier steps, or one that does not name its output
-        return [f"feature {at}" for at in range(width)]
+        renamed = dict(zip(own, names, strict=True))
+        return [renamed.get(name, str(name)) for name in step.get_feature_names_out(own)]
+    except (AttributeError, ValueError):
+        return names
+
+
+def _for_each_column(names: list[str], width: int) -> list[str]:
+    """These names if there is one for each column, and otherwise numbers."""
+    return names if len(names) == width else [f"feature {at}" for at in range(width)]
 
 
 def _origin(position: int, column: Column, seen: Floats) -> Origin | None:
