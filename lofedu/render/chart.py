@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from lofedu.data.arrays import Floats
 from lofedu.render import svg
-from lofedu.render.escape import shortened
+from lofedu.render.escape import shortened, width
 from lofedu.render.numbers import decimal
 
 LETTER = 6.3  # the width of one, in pixels
+LONGEST_LABEL = 18  # letters
 TOP, RIGHT, BOTTOM = 10, 16, 40
 
 
@@ -62,23 +63,31 @@ class Chart:
         self.x, self.y, self.width, self.height = x, y, width, height
         self.left = round(30 + LETTER * max(map(len, y.ticks().values()), default=1))
         self.right, self.bottom = width - RIGHT, height - BOTTOM
+        self._dots = np.empty((0, 2))
         self._parts = [*self._x_axis(), *self._y_axis()]
 
     def line(self, x: ArrayLike, y: ArrayLike, kind: str) -> None:
         self._parts.append(_path(f"M{'L'.join(self._places(x, y))}", f"line {kind}"))
 
     def dots(self, x: ArrayLike, y: ArrayLike, kind: str) -> None:
+        self._dots = np.vstack([self._dots, np.column_stack([self._across(x), self._down(y)])])
         path = "".join(f"M{place}h0" for place in dict.fromkeys(self._places(x, y)))
         self._parts.append(_path(path, f"dots {kind}"))
 
     def label(self, x: float, y: float, text: str, kind: str = "") -> None:
-        """Beside the point, on the side with more room."""
+        """Beside the point, in the corner where it fits and covers the fewest dots."""
         across, down = float(self._across(x)[0]), float(self._down(y)[0])
-        is_left = across > (self.left + self.right) / 2
-        across, down = across + (-8 if is_left else 8), max(down - 6, TOP + 6)
-        self._parts.append(
-            _text(across, down, text, "end" if is_left else "start", f"halo {kind}", 22)
-        )
+        length = LETTER * 1.15 * width(shortened(text, LONGEST_LABEL))
+
+        def cost(corner: tuple[int, int]) -> float:
+            middle = np.add((across, down), np.multiply(corner, (8 + length / 2, 11)))
+            covered = (abs(self._dots - middle) < (length / 2 + 3, 9)).all(axis=1).sum()
+            fits = self.left + length / 2 < middle[0] < self.width - length / 2
+            return float(covered + 1e6 * (not fits) + 1e3 * (not 6 < middle[1] < self.bottom - 6))
+
+        side, rise = min([(1, -1), (-1, -1), (1, 1), (-1, 1)], key=cost)
+        place = across + 8 * side, down + 11 * rise + 4, text, "start" if side > 0 else "end"
+        self._parts.append(_text(*place, f"halo {kind}", LONGEST_LABEL))
 
     def svg(self, description: str) -> str:
         return svg.picture(self.width, self.height, description, self._parts)
@@ -115,7 +124,10 @@ class Chart:
 
 
 def _text(x: float, y: float, text: str, anchor: str, kind: str, letters: float = 99) -> str:
-    return svg.text(shortened(text, int(letters)), x, y, text_anchor=anchor, class_=kind)
+    if width(text) > letters:  # long names tend to differ at their ends
+        half = int(letters) // 2
+        text = shortened(text, half) + shortened(text[::-1], half + 1)[-2::-1]
+    return svg.text(text, x, y, text_anchor=anchor, class_=kind)
 
 
 def _path(route: str, kind: str) -> str:

@@ -71,6 +71,7 @@ class Grid(NamedTuple):
     align: str  # "l" or "r" for each column
     widths: Sequence[float] = ()  # in centimeters: makes it a ruled form, with room to write
     line_height: float = 0.55  # of a form, in centimeters
+    notes: Sequence[str] = ()  # small print below each row, in text and HTML
 
 
 class Fold(NamedTuple):

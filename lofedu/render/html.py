@@ -48,6 +48,10 @@ div.lofedu table.grid :is(th, td) { padding: .25em min(.7em, 1.2cqw);
 div.lofedu table.grid .long { overflow-wrap: anywhere; min-width: 6em }
 div.lofedu table.grid th { border-bottom-color: #888; font-weight: 600; vertical-align: bottom }
 div.lofedu table.grid .r { text-align: right }
+div.lofedu table.grid tr:has(+ .below), div.lofedu table.grid tr:has(+ .below) td {
+  border-bottom: 0 !important; padding-bottom: 0 !important; break-after: avoid }
+div.lofedu table.grid tr.below td { padding-top: 0; font-size: .88em; font-weight: 400 !important;
+  color: color-mix(in srgb, currentColor 72%, transparent); overflow-wrap: anywhere }
 div.lofedu td strong { background: ${ORANGE}45; color: inherit; font-weight: 700; padding: 0 .2em;
   border-radius: .2em }
 div.lofedu td .bar { display: inline-block; height: .7em; margin-right: .5em; background: $BLUE }
@@ -144,7 +148,10 @@ def _table(grid: Grid) -> str:
     if room > ROOMS[0] and not grid.widths:
         for at, name in enumerate(grid.header[1:], 1):
             looks[at] += f' data-name="{for_xml(name)}"'
-    content = f"{head}<tbody>{''.join(_row('td', row, looks) for row in grid.rows)}</tbody>"
+    rows = [_row("td", row, looks) for row in grid.rows]
+    for at, note in enumerate(grid.notes):
+        rows[at] += note and f'<tr class="below"><td colspan="{len(looks)}">{for_html(note)}</tr>'
+    content = f"{head}<tbody>{''.join(rows)}</tbody>"
     if grid.widths:
         columns = "".join(f'<col style="width:{cm:.2f}cm">' for cm in grid.widths)
         style = f"--line:{grid.line_height:.2f}cm"

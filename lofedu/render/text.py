@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
 from lofedu.render.document import (
     Block,
@@ -62,7 +63,9 @@ def _wrapped(text: str, lead: str = "") -> str:
 def _grid(grid: Grid) -> str:
     columns = zip(grid.header, *grid.rows, strict=True)
     padded = map(_column, columns, grid.align)
-    return "\n".join(("  " + "  ".join(row)).rstrip() for row in zip(*padded, strict=True))
+    lines = (("  " + "  ".join(row)).rstrip() for row in zip(*padded, strict=True))
+    notes = ["", "", *(_wrapped(note, " " * 6) for note in grid.notes)]
+    return "\n".join(filter(None, chain(*zip_longest(lines, notes))))
 
 
 def _column(cells: Sequence[Cell], align: str) -> list[str]:
