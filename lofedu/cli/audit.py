@@ -25,8 +25,8 @@ def add_to(commands: Any) -> None:
     add("-k", "--k", type=int, help="neighbors (default: 20, or a third of a small table's rows)")
     add("--cutoff", metavar="LOF", type=float, help="flag the scores above this (default: 1.5)")
     add("--contamination", metavar="SHARE", type=float, help="or flag a top share, such as 0.05")
-    scales = (*SCALES, "none")
-    add("--scale", type=str.lower, choices=scales, default="standard", help="(default: standard)")
+    scales, preparing = ("auto", *SCALES, "none"), "how to prepare the columns (default: auto)"
+    add("--scale", type=str.lower, choices=scales, default="auto", help=preparing)
     add("--metric", default="euclidean", help=f"{', '.join(NAMES)} (default: euclidean)")
     add("-p", "--p", type=float, help="the power of the minkowski metric")
     add_file_options(parser)

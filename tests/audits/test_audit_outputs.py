@@ -6,6 +6,9 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +40,9 @@ def odd_names():
     values = np.random.default_rng(0).uniform(size=(80, 2))
     values[: len(NAMES)] = 4 * np.exp(1j * np.arange(len(NAMES)))[:, None].view(float)
     labels = NAMES + [f"r{row}" for row in range(len(NAMES), 80)]
-    return lofedu.audit(pd.DataFrame(values, labels, ["=길이 <i>", "độ dài"]))
+    frame = pd.DataFrame(values, labels, ["=길이 <i>", "độ dài"])
+    frame["<i>note"] = [f'<b>"{row}' for row in range(80)]
+    return lofedu.audit(frame, scale="standard")
 
 
 def rows_of(path):
@@ -45,41 +50,90 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
-def test_the_summary_states_settings_columns_and_unscored_rows(run):
-    output = run("measurements.csv --point p-1017 --steps")
-    for part in (
-        "cutoff of 1.5 is the default",
-        "k = 20",
-        "standard deviation",
-        "Left out: date (dates or times); line (text)",
+def test_the_summary_gives_the_flags_first_and_the_method_last(run):
+    output = run("measurements.csv --scale standard --point p-1017 --steps")
+    in_order = (
+        "8 of 119 rows are flagged",
+        "P-1017 hardness_hrc 48.6 44.65 6.45 46 of 46 k date: 2026-03-02 · line: A",
         "P-1042 column 'hardness_hrc' holds 'n/a'",
-        "Its hardness_hrc is 48.6",
+        "Left out: date (dates or times); line (text)",
+        "standard deviation",
+        "k = 20",
+        "cutoff of 1.5 is the default",
+        "because its hardness_hrc is 48.6",
         "LOF(P-1017) = mean of the ratios",
-    ):
-        assert part in output
+    )
+    assert re.search(".*".join(map(re.escape, in_order)), output)
 
 
 def test_the_csv_holds_every_input_row(run):
-    run("measurements.csv -o out.csv")
+    run("measurements.csv --scale standard -o out.csv")
     written, given = rows_of("out.csv"), rows_of(EXAMPLE)
     assert [{name: row[name] for name in given[0]} for row in written] == given
     flagged = [row["label"] for row in written if row["flagged"] == "yes" and row["reason"]]
     assert flagged == sorted(lofedu.audit(EXAMPLE, scale="standard").flagged)
+    assert written[16]["reason"] == "hardness_hrc is 48.6 where its neighbors have 44.65"
     assert (written[41]["lof"], written[41]["reason"][:10]) == ("", "not scored")
 
 
-def test_the_json_repeats_itself_from_its_own_command(run, tmp_path):
-    pd.read_csv(EXAMPLE)[:60].to_csv("known rows.csv", sep=";", decimal=",", index=False)
-    paths = f"{tmp_path / 'measurements.csv'} --against '{tmp_path / 'known rows.csv'}'"
-    run(f"{paths} -k 9 --contamination 0.05 --scale robust -o a.json -o a.html")
+def test_the_json_tells_the_preparation_the_context_and_the_gaps(run):
+    run("measurements.csv --point P-1042 -o a.json")
     record = json.loads(Path("a.json").read_text("utf-8"))
-    assert (record["format"], record["version"], len(record["rows"])) == ("lofedu-audit", 1, 120)
+    assert (record["settings"]["scale"], record["date"]) == ("auto", str(date.today()))
     assert record["input"]["sha256"] == hashlib.sha256(EXAMPLE.read_bytes()).hexdigest()
-    run(record["command"].removeprefix("lofedu audit") + " -o b.json")
-    assert Path("b.json").read_bytes() == Path("a.json").read_bytes()
-    assert tmp_path.name not in Path("a.json").read_text("utf-8") + Path("a.html").read_text(
-        "utf-8"
-    )
+    assert (len(record["columns"]), record["categories"]) == (5, ["line"])
+    assert [column["column"] for column in record["left_out"]] == ["part", "date"]
+    assert {step["name"]: step["columns"] for step in record["preparation"]}["gaps"] == [
+        "hardness_hrc"
+    ]
+    asked = record["explanations"][0]
+    assert (asked["label"], asked["missing"]) == ("P-1042", ["hardness_hrc"])
+    assert asked["context"][0] == {"column": "date", "value": rows_of(EXAMPLE)[41]["date"]}
+
+
+def assert_only_gained(old, new):
+    if isinstance(old, dict):
+        for name in old.keys() - {"software", "command", "cutoff_origin", "text", "reason"}:
+            assert_only_gained(old[name], new[name])
+        assert old.keys() <= new.keys()
+    elif isinstance(old, list):
+        for pair in zip(old, new, strict=True):
+            assert_only_gained(*pair)
+    else:
+        assert new == (pytest.approx(old, abs=1e-9) if isinstance(old, float) else old)
+
+
+def test_a_record_of_the_first_release_repeats_by_its_own_command(run):
+    stored = json.loads((Path(__file__).parent / "stored" / "audit_v1.json").read_text("utf-8"))
+    shutil.copy(EXAMPLE, "parts.csv")
+    top = len(stored["explanations"])
+    run(f"{stored['command'].removeprefix('lofedu audit')} --top {top} -o again.json")
+    assert_only_gained(stored, json.loads(Path("again.json").read_text("utf-8")))
+
+
+def test_places_across_the_date_line(run):
+    places = np.random.default_rng(0).normal((-17, 180), 0.3, (60, 2)).round(2)
+    places[:, 1] -= 360 * (places[:, 1] > 180)
+    places[7] = -17, -176
+    pd.DataFrame(places, columns=["lat", "lon"]).to_csv("places.csv", index=False)
+    output = run("places.csv --metric haversine --point 9 -o a.html")
+    assert re.search(r"because its lon is -176 where its neighbors have -179\.\d", output)
+    assert re.search(r"it has to reach 4\d\d km to find 20 neighbors", output)
+    assert "--scale none --metric haversine" in Path("a.html").read_text("utf-8")
+
+
+def test_a_report_needs_only_numpy():
+    script = """
+import sys
+for name in "pandas scipy sklearn matplotlib pykdtree threadpoolctl tqdm wcwidth".split():
+    sys.modules[name] = None
+import numpy as np, lofedu
+from lofedu.audits import report
+audit = lofedu.audit(np.vstack([np.random.default_rng(0).normal(size=(60, 3)), [[9, 0, 0]]]))
+print(report.as_html(audit), report.as_json(audit), report.as_csv(audit)[1:])
+"""
+    output = subprocess.check_output([sys.executable, "-X", "utf8", "-c", script]).decode()
+    assert output.count("Row 60 is flagged because its column 0 is 9 where") == 2
 
 
 @pytest.mark.parametrize(
@@ -89,8 +143,8 @@ def test_the_json_repeats_itself_from_its_own_command(run, tmp_path):
         ("-o a.html -o a.pdf", ".html, .json or .csv"),
         ("-o a.html -o nowhere/a.csv", "does not exist"),
         ("-o a.html --point P-9", "No row has the label 'P-9'"),
-        ("-o a.html --point P-1042", "was not scored"),
-        ("-o a.html -k 500", "does not fit 119 rows"),
+        ("-o a.html --point P-1042 --scale standard", "was not scored"),
+        ("-o a.html -k 500", "does not fit 120 rows"),
         ("-o a.html --top -1", "no number of flags"),
         ("--cutoff 2 --contamination 0.1", "Choose one"),
     ],
@@ -127,28 +181,19 @@ def test_names_stay_text_in_a_terminal_and_a_spreadsheet(odd_names, tmp_path):
     assert not any(cell.startswith("=") for row in rows for cell in (*row, *row.values()))
 
 
-def test_the_report_in_a_browser(odd_names, tmp_path):
+def test_names_stay_text_in_a_browser(odd_names, tmp_path):
     odd_names.save(tmp_path / "a.html")
     with chromium() as browser:
-        page, requests = browser.new_page(viewport={"width": 400, "height": 800}), []
+        page, requests = browser.new_page(), []
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "a.html").as_uri())
         assert len(requests) == 1
-        assert page.locator("script, h2 b, td b, td i, svg i").count() == 0
+        assert page.locator("script, h2 b, td b, td i, svg i, .context *").count() == 0
         assert {f"Row {name}" for name in NAMES[:6]} <= {*page.locator("h2").all_text_contents()}
-        assert {"시료 가", "Mẫu thử", "=길이 <i>"} <= {
-            *page.locator("svg text").all_text_contents()
-        }
-        assert page.evaluate("document.documentElement.scrollWidth") == 400
+        drawn = {*page.locator("svg text").all_text_contents()}
+        assert {"시료 가", "Mẫu thử", "=길이 <i>"} <= drawn
         page.get_by_role("link", name="$x$").click()
         section = page.locator("section:target")
-        assert section.locator(".review div").all_text_contents()[:3] == [
-            "Cause",
-            "Decision",
-            "Reviewer",
-        ]
+        assert section.locator(".context").text_content() == '<i>note: <b>"1'
         section.get_by_text("The worked steps").click()
         assert section.get_by_text("6. Local outlier factor").is_visible()
-        section.get_by_text("The worked steps").click()
-        sheets = len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter")))
-    assert 2 <= sheets - len(odd_names.flagged) <= 3

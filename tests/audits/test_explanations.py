@@ -26,11 +26,12 @@ def test_wine_row_95(wine):
     assert wine.flagged == [121, 95, 69, 73, 59, 158]
     assert (why.rank, why.band.name, why.changes) == (2, "mild", {"magnesium": 118})
     for sentence in (
-        "Row 95 scores 1.74 against a cutoff of 1.5",
-        "Its magnesium is 162 where its neighbors have 118, which is 41% of its squared distance",
-        "At 118 it would score 1.32.",
-        "flagged for 45 of 46 values of k",
-        "not of LOF",
+        "Its score (LOF) is 1.74 against a cutoff of 1.5",
+        "because its magnesium is 162 where its neighbors have 118.",
+        "With magnesium at 118, it would score 1.32 and not be flagged.",
+        "magnesium 162 118 41% 1.32",
+        "flagged for 45 of the 46 values of k",
+        "squared distance to its neighbors, not of the score",
     ):
         assert sentence in words(why)
 

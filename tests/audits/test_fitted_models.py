@@ -1,7 +1,10 @@
 """`audit_model` explains a model's own scores, and tells which of its flags are artifacts."""
 
+import pickle
+
 import numpy as np
 import pytest
+from pyod.models.lof import LOF
 from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
 from sklearn.compose import make_column_transformer
@@ -146,7 +149,7 @@ def test_a_filled_in_cell_is_named_and_shown_as_the_model_saw_it():
     model = make_pipeline(SimpleImputer(strategy="constant", fill_value=0), scaled()).fit(frame)
     why = audit_model(model, frame).explain(9)
     assert (why.features[0].name, why.features[0].value) == ("alcohol", 0)
-    assert "no number in 'alcohol'" in " ".join(str(why).split())
+    assert "the model filled its missing alcohol with 0, where" in " ".join(str(why).split())
 
 
 def test_a_scaler_that_works_in_place_leaves_the_data_alone():
@@ -161,3 +164,83 @@ def test_a_model_whose_k_was_clamped():
     audit = audit_model(LocalOutlierFactor().fit(X[:12]), X[:12])
     assert audit.trace.k == 11
     assert "large_k" in [finding.name for finding in audit.findings]
+
+
+@pytest.mark.parametrize("options", [{}, {"n_neighbors": 7, "contamination": 0.03, "p": 1}])
+def test_pyods_scores_and_flags(options):
+    known, new = X[::2], X[1::2]
+    model = LOF(**options).fit(known)
+    fitted, unseen = audit_model(model, known), audit_model(model, known, new)
+    assert fitted.trace.lof == pytest.approx(model.decision_scores_)
+    assert sorted(fitted.flagged) == np.flatnonzero(model.labels_).tolist()
+    assert unseen.trace.lof == pytest.approx(model.decision_function(new))
+    assert sorted(unseen.flagged) == np.flatnonzero(model.predict(new)).tolist()
+    assert (unseen.cutoff, unseen.verdict.contamination) == (model.threshold_, model.contamination)
+    assert "The model is PyOD's LOF" in " ".join(repr(fitted).split())
+
+
+def test_pyod_in_a_pipeline_and_with_a_threshold_set_by_hand(tmp_path):
+    model = make_pipeline(StandardScaler(), LOF()).fit(WINE.drop(95))
+    model[-1].threshold_ = 1.4
+    audit = audit_model(model, WINE.drop(95), WINE)
+    assert (
+        sorted(audit.flagged)
+        == np.flatnonzero(model[-1].predict(model[0].transform(WINE))).tolist()
+    )
+    assert (audit.cutoff, audit.verdict.contamination) == (1.4, None)
+    assert audit.explain(95).features[0][:2] == ("magnesium", 162)
+    audit.save(tmp_path / "a.html")
+    assert "PyOD 3" in (tmp_path / "a.html").read_text("utf-8")
+    with pytest.raises(InputError, match="not fitted"):
+        audit_model(LOF(), X)
+
+
+def log_of(*columns, **options):
+    return make_column_transformer((FunctionTransformer(np.log), list(columns)), **options)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [log_of("proline", "magnesium", remainder="passthrough"), StandardScaler()],
+        [log_of(12, 4, remainder=StandardScaler()), SimpleImputer(), StandardScaler()],
+        [make_pipeline(log_of("proline", "magnesium", remainder="passthrough"), StandardScaler())],
+        [
+            make_pipeline(
+                log_of("proline", "magnesium", remainder="passthrough"), StandardScaler()
+            ).set_output(transform="pandas")
+        ],
+        [FunctionTransformer(lambda frame: np.log(frame[frame.columns[::-1]])), StandardScaler()],
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*set_output")
+def test_names_and_units_survive_a_logarithm(steps):
+    model = make_pipeline(*steps, LocalOutlierFactor(novelty=True)).fit(WINE.drop(95))
+    new = WINE.loc[[95]].assign(magnesium=400.0)
+    audit = audit_model(model, WINE.drop(95), new)
+    assert sorted(audit.trace.columns) == sorted(WINE.columns)
+    why = audit.explain(95)
+    assert why.features[0][:2] == ("magnesium", 400)
+    changed = new.assign(**why.changes)
+    assert why.lof_after_changes == pytest.approx(-model.score_samples(changed)[0])
+
+
+def test_encoded_categories_keep_their_names_beside_a_logarithm():
+    data = WINE[["hue", "proline"]].assign(
+        cellar=["north", "south"] * 89, cask=range(178), day="2026-03-02"
+    )
+    steps = make_column_transformer(
+        (OneHotEncoder(), ["cellar"]), (FunctionTransformer(np.log), ["proline", "hue"])
+    )
+    model = make_pipeline(steps, LocalOutlierFactor()).fit(data[["hue", "proline", "cellar"]])
+    audit = audit_model(model, data, id=["cellar", "cask"])
+    assert audit.trace.columns[1:] == ("cellar_south (transformed)", "proline", "hue")
+    assert "day: 2026-03-02" in repr(audit.explain("south 95"))
+
+
+@pytest.mark.parametrize("metric", ["canberra", "braycurtis", "cosine", "euclidean"])
+def test_an_audit_of_a_model_can_be_pickled(metric):
+    audit = audit_model(scaled(metric=metric).fit(WINE), WINE)
+    shown = repr(audit), repr(audit.explain(95))
+    again = pickle.loads(pickle.dumps(audit))
+    assert (repr(again), repr(again.explain(95))) == shown

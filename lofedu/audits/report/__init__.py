@@ -3,7 +3,9 @@
 all_rows, one_row         the words, as blocks for both terminal and HTML
 html_report, charts       the printable page and its drawings
 json_report, csv_report   the outputs for programs and spreadsheets
-provenance                what it takes to repeat the audit
+phrases, context          how values are written; a row's name, date and remarks
+gatherings                flags that gather in a category or a stretch of dates
+provenance, command       what it takes to repeat the audit
 """
 
 from collections.abc import Callable, Hashable, Iterable

@@ -2,35 +2,42 @@
 
 import json
 from collections.abc import Hashable, Iterable
+from datetime import date
 from typing import Any
 
 from lofedu.audits.audited import DETAILED_FLAGS, Audit
 from lofedu.audits.explanations import Explanation
-from lofedu.audits.report import csv_report, one_row, provenance
+from lofedu.audits.report import command, context, csv_report, one_row, phrases, provenance
+from lofedu.audits.report.gatherings import find_gatherings
 
 FORMAT, VERSION = "lofedu-audit", 1
 MOST_NEIGHBORS = 1000
 
 
 def as_json(audit: Audit, top: int = DETAILED_FLAGS, points: Iterable[Hashable] = ()) -> str:
-    reading, is_new = audit.reading, audit.reading is not audit.reference
-    fields = csv_report.results(audit)
+    reading, labels = audit.reading, [why.label for why in audit.details(0, points)]
+    fields, repeat = csv_report.results(audit), command.repeating(audit, top, labels)
     record = {
         "format": FORMAT,
         "version": VERSION,
+        "date": str(date.today()),
         "software": provenance.versions(audit),
         "input": provenance.of_input(reading),
-        "reference": provenance.of_input(audit.reference) if is_new else None,
+        "reference": provenance.of_input(audit.reference) if phrases.is_new(audit) else None,
         "settings": provenance.settings(audit),
-        "command": provenance.command(audit),
+        "command": repeat and repeat.by_shell[command.POSIX],
+        "commands": repeat and repeat.by_shell,
         "id": reading.id,
         "columns": list(reading.table.columns),
-        "left_out": [{"column": name, "reason": why} for name, why in reading.left_out.items()],
+        "categories": audit.categories,
+        "preparation": [step._asdict() for step in audit.preparation.steps],
+        "left_out": [{"column": name, "reason": why} for name, why in audit.left_out.items()],
         "not_scored": [{"label": row.label, "reason": row.reason} for row in reading.not_scored],
         "flagged": audit.flagged,
+        "gatherings": [gathering._asdict() for gathering in find_gatherings(audit)],
         "findings": [finding._asdict() for finding in audit.findings],
         "artifacts": [artifact._asdict() for artifact in audit.artifacts.values()],
-        "explanations": [_explanation(why) for why in audit.details(top, points)],
+        "explanations": [_explanation(why) for why in audit.details(top, labels)],
         "rows": [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)],
     }
     return "{\n" + ",\n".join(map(_member, record, record.values())) + "\n}\n"
@@ -39,15 +46,16 @@ def as_json(audit: Audit, top: int = DETAILED_FLAGS, points: Iterable[Hashable] 
 def _explanation(why: Explanation) -> dict[str, Any]:
     curve, pairs, labels = why.across_k, why.point.pairs, why.audit.reference.table.labels
     nearest = zip(pairs.row[:MOST_NEIGHBORS].tolist(), pairs.distance, pairs.ratio, strict=False)
-    changes: dict[Hashable, float] | None = why.changes
-    sentences = [*one_row.standing(why), *one_row.cause(why), *one_row.firmness(why)]
+    changes, cells = why.changes, context.of_row(why.audit, why.row)
     return {
         "label": why.label,
         "lof": why.lof,
         "rank": why.rank,
         "band": why.band.name,
         "flagged": why.is_flagged,
-        "text": " ".join(sentences),
+        "text": f"{one_row.reason(why)} {one_row.standing(why)}",
+        "context": [{"column": name, "value": cell} for name, cell in cells.items()],
+        "missing": why.filled_in,
         "k_distance": why.point.k_distance,
         "lrd": why.point.lrd,
         "neighbor_count": len(pairs.row),

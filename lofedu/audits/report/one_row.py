@@ -1,170 +1,309 @@
-"""One row's explanation in plain words and original units."""
+"""One row's explanation, in the user's own columns and units. The reason comes first."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
 
 from lofedu.audits.artifacts import CAUSES
 from lofedu.audits.changes import TRIED_ALONE
 from lofedu.audits.explanations import Explanation
-from lofedu.audits.features import USUAL_DEVIATIONS, USUAL_PERCENTILES
-from lofedu.audits.report import phrases
-from lofedu.data.errors import some_of
-from lofedu.render.document import Bar, Block, Fold, Grid, Heading, Paragraph, Title
-from lofedu.render.numbers import count, decimal, score
+from lofedu.audits.features import Feature
+from lofedu.audits.report import context, phrases
+from lofedu.audits.scoring import Scoring
+from lofedu.data.files import Reading
+from lofedu.lof.points import Point
+from lofedu.metrics import Haversine, as_metric
+from lofedu.render.document import Bar, Block, Cell, Fold, Grid, Heading, Marked, Paragraph, Title
+from lofedu.render.escape import width
+from lofedu.render.numbers import count, decimal, score, steady
 
-MOST_COLUMNS = 5
-MOST_NEIGHBORS = 25
+MOST_COLUMNS, MOST_REASONS, MOST_NEIGHBORS = 5, 3, 25
+LARGE_SHARE = 0.25
+LINE = 100  # letters
 MODELS_STEPS = (
     "These are the model's steps, on the columns as they reach it. Unlike the definition, it keeps "
     "exactly k neighbors where more of them tie, and in effect adds 1e-10 to every distance."
 )
+PREPARED_STEPS = "These steps use the prepared numbers, not the values of your table."
 
 
 def of_row(why: Explanation, *, with_steps: bool = False) -> list[Block]:
-    shares: list[Block] = [columns(why), Paragraph(key_to_columns(why))]
     return [
-        Title(f"Row {why.label} is {'flagged' if why.is_flagged else 'not flagged'}"),
-        Paragraph(" ".join([*standing(why), *cause(why)])),
-        Paragraph(" ".join(firmness(why))),
-        *(shares if has_shares(why) else []),
+        Title(f"Row {why.label} is {state(why)}"),
+        *(Paragraph(text) for text in (context_line(why), reason(why), standing(why)) if text),
+        *columns(why),
         Heading("Neighbors"),
-        *neighbors(why),
+        *(Paragraph(text) for text in [about_neighbors(why)] if text),
+        *neighbors(why, MOST_NEIGHBORS, room=2 * LINE),
         worked_steps(why, is_open=with_steps),
     ]
 
 
-def standing(why: Explanation) -> list[str]:
-    audit = why.audit
-    sentences = [
-        f"Row {why.label} scores {_score(why, why.lof)} against a cutoff of "
-        f"{phrases.cutoff(audit)}, which {phrases.cutoff_origin(audit)}.",
-        f"It ranks {why.rank:,} of {len(audit.trace):,}. By that score it is {why.band.meaning}.",
-    ]
+def state(why: Explanation) -> str:
+    return "flagged" if why.is_flagged else "not flagged"
+
+
+def context_line(why: Explanation) -> str:
+    return context.in_a_line(context.of_row(why.audit, why.row), room=500)
+
+
+def reason(why: Explanation) -> str:
+    """Why the row is flagged, or that it is not."""
     if artifact := why.artifact:
         exact = score(artifact.exact_lof, artifact.exact_cutoff)
+        sentences = [
+            f"The model {'flags' if why.is_flagged else 'passes'} row {why.label} only because of "
+            f"{CAUSES[artifact.cause]}. This verdict is an artifact: the exact score is {exact}, "
+            f"against a cutoff of {decimal(artifact.exact_cutoff)}."
+        ]
+    elif why.is_flagged:
+        sentences = [f"Row {why.label} is flagged because {_what_is_odd(why)}.", *_cure(why)]
+    else:
+        sentences = _why_not_flagged(why)
+    unlike = [cell.sentence for cell in context.shared(why) if cell.is_unlike_row]
+    return " ".join([*sentences, *_missing(why), *unlike[:2]])
+
+
+def standing(why: Explanation) -> str:
+    """The score, and how firm the verdict is."""
+    audit, curve, unscaled = why.audit, why.across_k, why.unscaled
+    rank = f"ranks {why.rank:,} of {count(len(audit.trace), 'row')}"
+    sentences = [
+        f"Its score (LOF) is {_score(why, why.lof)} against a cutoff of {phrases.cutoff(audit)}, "
+        f"and it {rank}."
+        if why.is_flagged
+        else f"By its score it {rank}."
+    ]
+    if audit.cutoff_origin != "default":
+        sentences.append(phrases.cutoff_origin(audit))
+    if not why.artifact and _score(why, why.exact_lof) != _score(why, why.lof):
         sentences.append(
-            f"This verdict is an artifact: the exact score is {exact}, against a cutoff of "
-            f"{decimal(artifact.exact_cutoff)}. The cause is {CAUSES[artifact.cause]}."
-        )
-    elif _score(why, why.exact_lof) != _score(why, why.lof):
-        sentences.append(
-            f"With all ties kept and duplicates handled, the exact score is "
-            f"{_score(why, why.exact_lof)}; the re-scoring below starts from that."
-        )
-    if why.filled_in:
-        sentences.append(
-            f"It has no number in {some_of(why.filled_in)}; the value shown is the model's filling."
+            "With all ties kept and duplicates handled, the exact score is "
+            f"{_score(why, why.exact_lof)}. Every changed score on this page starts from that."
         )
     if audit.exact.beside_pile[why.row] and not why.artifact:
         sentences.append(
-            "It lies beside a pile of identical rows, which is very dense; its exact score "
+            "It lies beside a pile of identical rows, which is very dense, so its exact score "
             "depends on lofedu's pile rule."
         )
-    return sentences
-
-
-def cause(why: Explanation) -> list[str]:
-    metric = why.audit.trace.metric
-    if not metric.has_coordinates:
-        return [
-            f"No column can be named: a {metric.name} distance does not split into parts that "
-            "belong to columns."
-        ]
-    if not has_shares(why):
-        return ["It is identical to all its neighbors."]
-    leader = why.features[0]
-    value, typical = phrases.values(leader)
-    sentences = [
-        f"Its {leader.name} is {value} where its neighbors have {typical}, which is "
-        f"{leader.share:.0%} of its {phrases.distance(metric)} to them."
-    ]
-    if leader.rescored is not None and not why.artifact:
-        sentences.append(f"At {typical} it would score {_score(why, leader.rescored)}.")
-    if why.is_flagged and not why.artifact:
-        sentences += _changes(why)
-    if why.is_only_local:
-        low, high = USUAL_PERCENTILES
-        sentences.append(
-            f"It is ordinary in every single column (within the middle {high - low}% and "
-            f"{USUAL_DEVIATIONS} standard deviations), and odd only locally, beside its neighbors."
-        )
-    return sentences
-
-
-def firmness(why: Explanation) -> list[str]:
-    curve, unscaled = why.across_k, why.unscaled
-    subject = "It" if why.audit.trace is why.audit.exact else "By its exact score it"
-    sentences = [
-        f"{subject} is flagged for {curve.times_flagged} of {count(len(curve.ks), 'value')} of k "
-        f"({curve.ks[0]} to {curve.ks[-1]})."
-    ]
+    times = {0: "none of the", len(curve.ks): "all"}.get(curve.times_flagged)
+    sentences.append(
+        f"{'It' if audit.trace is audit.exact else 'By its exact score it'} is flagged for "
+        f"{times or f'{curve.times_flagged} of the'} {count(len(curve.ks), 'value')} of k "
+        f"({curve.ks[0]} to {curve.ks[-1]} neighbors)."
+    )
     if unscaled is not None:
-        state = "flagged" if unscaled.is_flagged else "not flagged"
-        state = f"still {state}" if unscaled.is_flagged == why.is_flagged else state
-        sentences.append(f"Without scaling it scores {_score(why, unscaled.lof)} and is {state}.")
+        verdict = "flagged" if unscaled.is_flagged else "not flagged"
+        step = "preparation" if audit.scale == "auto" else "scaling"
+        sentences.append(
+            f"Without {step} it scores {_score(why, unscaled.lof)} and is "
+            f"{'still ' * (unscaled.is_flagged == why.is_flagged)}{verdict}."
+        )
+    return " ".join(sentences)
+
+
+def _what_is_odd(why: Explanation) -> str:
+    """Completes "The row is flagged because ..."."""
+    audit, found = why.audit, phrases.telling(why.features)
+    if not found:
+        return f"it lies in a sparser spot than its neighbors: {_reach(why)}"
+    needed = why.changes or {}
+    is_cured_by_first = list(needed) == [found[0].name]
+    others = [f for f in found[1:] if f.name in needed or f.share >= LARGE_SHARE]
+    clauses = [phrases.comparison(audit, found[0])]
+    if found[0].name in why.filled_in:  # only a model's own filling can be a reason
+        own, typical = phrases.values(audit, found[0])
+        clauses = [
+            f"the model filled its missing {phrases.column(found[0])} with {own}, where "
+            f"{phrases.peers(audit)} have {typical}"
+        ]
+    whose = "" if isinstance(found[0].value, str) else "they"
+    for feature in [] if is_cured_by_first else others[: MOST_REASONS - 1]:
+        if len("".join(clauses)) < 1.5 * LINE:
+            clauses.append(phrases.comparison(audit, feature, whose))
+    return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
+
+
+def _reach(why: Explanation) -> str:
+    theirs = float(np.median(why.point.pairs.k_distance))
+    return (
+        f"it has to reach {_distance(why, why.point.k_distance)} to find "
+        f"{count(why.audit.trace.k, 'neighbor')}, where they need about {_distance(why, theirs)}"
+    )
+
+
+def _cure(why: Explanation) -> list[str]:
+    metric, moved = why.audit.trace.metric, why.changes or {}
+    if not metric.has_coordinates:
+        return [f"No column can be named, as a {metric} distance does not split into columns."]
+    sentences = [f"On the map, {_reach(why)}."] if isinstance(metric, Haversine) else []
+    if why.is_only_local and not any(isinstance(f.value, str) for f in why.features[:1]):
+        sentences.append("It is ordinary in every single column, but not in their combination.")
+    if why.lof_after_changes is None:
+        return [*sentences, "Moving its values to the typical ones did not clear the flag."]
+    if len(moved) > 1:
+        tried = f" among the {TRIED_ALONE} leading ones" * (len(why.features) > TRIED_ALONE)
+        sentences.append(f"No single column{tried} explains it.")
+    moves = phrases.listed(
+        f"{phrases.column(f)} {'as' if isinstance(f.value, str) else 'at'} "
+        f"{phrases.values(why.audit, f)[1]}"
+        for f in why.features
+        if f.name in moved
+    )
+    if len(moves) > 1.5 * LINE:
+        moves = f"the typical values in {count(len(moved), 'column')}"
+    lof = _score(why, why.lof_after_changes)
+    return [*sentences, f"With {moves}, it would score {lof} and not be flagged."]
+
+
+def _why_not_flagged(why: Explanation) -> list[str]:
+    lof, cutoff = _score(why, why.lof), phrases.cutoff(why.audit)
+    gap = decimal(round(float(cutoff) - float(lof), 12), 3)
+    side = f"is {gap} below" if float(gap) > 0 else "is not above"
+    is_ordinary = why.band.up_to <= 1.25
+    how = (
+        why.band.meaning if is_ordinary else "in a sparser spot than its neighbors, but not enough"
+    )
+    sentences = [
+        f"Row {why.label} is not flagged, because it is {how}.",
+        f"Its score (LOF) of {lof} {side} the cutoff of {cutoff}.",
+    ]
+    if not is_ordinary and (found := phrases.telling(why.features)):
+        sentences.append(f"It differs most in that {phrases.comparison(why.audit, found[0])}.")
     return sentences
 
 
-def has_shares(why: Explanation) -> bool:
-    return bool(why.features) and why.features[0].share > 0
+def _missing(why: Explanation) -> list[str]:
+    if not why.filled_in:
+        return []
+    names = phrases.listed(why.filled_in, 5)
+    if why.audit.model:
+        return [f"It has no value for {names}, so the model filled that in."]
+    return [f"It has no value for {names}, so it was scored on its other values."]
 
 
-def columns(why: Explanation) -> Grid:
-    cells = [
+def columns(why: Explanation) -> list[Block]:
+    """The leading columns beside their typical values, with a key. Nothing if none differs."""
+    if not phrases.telling(why.features):
+        return []
+    cells: list[tuple[Cell, ...]] = [
         (
             str(feature.name),
-            *phrases.values(feature),
+            *phrases.values(why.audit, feature),
             Bar(f"{feature.share:.0%}", feature.share),
             "none" if feature.rescored is None else _score(why, feature.rescored),
         )
         for feature in why.features[:MOST_COLUMNS]
     ]
-    return Grid(("column", "value", "neighbors' median", "share", "LOF at median"), cells, "lrrrr")
-
-
-def key_to_columns(why: Explanation) -> str:
-    rest = why.features[MOST_COLUMNS:]
-    others = (
-        f"Other columns ({len(rest):,}) hold {sum(f.share for f in rest):.0%}. " if rest else ""
+    key = (
+        f"{phrases.key_to_typical(why.audit)} A share is the column's part of the row's "
+        f"{phrases.distance(why.audit)}, not of the score."
     )
-    return (
-        f"{others}A share is of the {phrases.distance(why.audit.trace.metric)} to the neighbors, "
-        "not of LOF. The last column scores the row again with only that value changed."
-    )
+    if (rest := sum(feature.share for feature in why.features[MOST_COLUMNS:])) >= 0.01:
+        key += f" The other columns hold {rest:.0%}."
+    header = ("column", "value", "typical", "share", "LOF if typical")
+    return [Grid(header, cells, "lrrrr"), Paragraph(key)]
 
 
-def neighbors(why: Explanation) -> list[Block]:
-    pairs, known = why.point.pairs, why.audit.reference.table
-    leaders = [f for f in why.features[:3] if has_shares(why) and f.name in known.columns]
-    places = [known.column_of(feature.name) for feature in leaders]
+def leading_measurements(why: Explanation) -> list[Feature]:
+    return [feature for feature in why.features if not isinstance(feature.value, str)]
+
+
+def about_neighbors(why: Explanation) -> str:
+    sentences = [cell.sentence for cell in context.shared(why) if not cell.is_unlike_row][:2]
+    origin = "They are rows of the reference, marked “ref.”, and not of the audited table."
+    return " ".join([origin] * phrases.is_new(why.audit) + sentences)
+
+
+def neighbors(why: Explanation, most: int, room: int) -> list[Block]:
+    """The row and then its nearest neighbors, each with its context and leading values.
+
+    The context stands in columns if they fit, and otherwise in `room` letters below each row.
+    """
+    audit, pairs = why.audit, why.point.pairs
+    rows, leaders = pairs.row[:most].tolist(), leading_measurements(why)[:2]
+    labels = [str(why.label), *(_as_neighbor(why, audit.reference.table.labels[r]) for r in rows)]
+    numbers = {
+        phrases.column(feature): [
+            _measured(audit, audit.reading, why.row, feature),
+            *(_measured(audit, audit.reference, row, feature) for row in rows),
+        ]
+        for feature in leaders
+    }
+    distances = ["this row", *(_distance(why, d) for d in pairs.distance[:most].tolist())]
     cells = [
-        (
-            str(known.labels[row]),
-            decimal(distance),
-            *(decimal(value, 8) for value in known.values[row, places]),
-        )
-        for row, distance in zip(pairs.row[:MOST_NEIGHBORS], pairs.distance, strict=False)
+        context.of_row(audit, why.row),
+        *(context.of_row(audit, r, is_neighbor=True) for r in rows),
     ]
-    header = ("neighbor", "distance", *(str(feature.name) for feature in leaders))
-    rest = len(pairs.row) - len(cells)
-    grid = Grid(header, cells, "lr" + "r" * len(leaders))
-    return [grid, Paragraph(f"… and {rest:,} more.")] if rest else [grid]
+    first = [*(cell.column for cell in context.shared(why)), *audit.categories]
+    names = [
+        n
+        for n in context.of_audit(audit).known
+        if any(n in own for own in cells[1:]) and n not in numbers
+    ]
+    names.sort(key=lambda name: name not in first)
+    left = [
+        ["row", *labels],
+        *([str(name), *(own.get(name, "") for own in cells)] for name in names),
+    ]
+    right = [*([name, *values] for name, values in numbers.items()), ["distance", *distances]]
+    notes = []
+    if sum(max(map(width, column)) + 2 for column in left + right) > LINE:
+        notes = [context.in_a_line({n: own[n] for n in names if n in own}, room) for own in cells]
+        del left[1:]
+    header, own, *others = zip(*left, *right, strict=True)
+    lines: list[tuple[Cell, ...]] = [(Marked(own[0]), *own[1:]), *others]
+    grid = Grid(header, lines, "l" * len(left) + "r" * len(right), notes=notes)
+    return [grid, *(Paragraph(key) for key in [_key_to_neighbors(why, rows)] if key)]
+
+
+def _measured(audit: Scoring, reading: Reading, row: int, feature: Feature) -> str:
+    at = reading.table.column_of(feature.name)
+    is_gap = reading.gaps[row, at]
+    return "missing" if is_gap else phrases.value(audit, feature, reading.table.values[row, at])
+
+
+def _key_to_neighbors(why: Explanation, rows: list[int]) -> str:
+    size, sentences = len(why.point.pairs.row), []
+    if len(rows) < size:
+        sentences.append(f"These are the nearest {len(rows)} of its {size:,} neighbors.")
+    known = why.audit.reference.categories
+    if mixed := [name for name, own in why.categories.items() if (known[name][rows] != own).any()]:
+        sentences.append(
+            f"Each row is measured from what is typical of its own "
+            f"{phrases.listed(mixed, 3)}, so a neighbor from another group may have other values."
+        )
+    return " ".join(sentences)
 
 
 def worked_steps(why: Explanation, *, is_open: bool = False) -> Fold:
-    note = [] if why.audit.trace is why.audit.exact else [Paragraph(MODELS_STEPS)]
-    return Fold("The worked steps", [*note, *why.steps(expand=False).blocks[1:]], is_open)
+    audit = why.audit
+    notes = [MODELS_STEPS] if audit.trace is not audit.exact else []
+    notes += [PREPARED_STEPS] if audit.scale == "auto" else []
+    steps = _with_marked_neighbors(why).steps(expand=False)
+    return Fold("The worked steps", [*map(Paragraph, notes), *steps.blocks[1:]], is_open)
 
 
-def _changes(why: Explanation) -> list[str]:
-    if why.changes is None or why.lof_after_changes is None:
-        return ["Moving columns to the neighbors' medians was not found to clear the flag."]
-    moved = [feature for feature in why.features if feature.name in why.changes]
-    if moved == why.features[:1]:
-        return ["That one change would clear the flag."]
-    moves = phrases.listed((f"{f.name} to {phrases.values(f)[1]}" for f in moved), 8)
-    result = f"would give {_score(why, why.lof_after_changes)} and clear the flag"
-    if len(moved) == 1:
-        return [f"Moving only {moves} {result}."]
-    tried = f" (of the {TRIED_ALONE} leading ones)" if len(why.features) > TRIED_ALONE else ""
-    return [f"No single column{tried} explains it.", f"Moving {moves} together {result}."]
+def _with_marked_neighbors(why: Explanation) -> Point:
+    trace, known = why.audit.trace, why.audit.trace.scored_against
+    if known is None:
+        return why.point
+    labels = list(known.labels)
+    for row in why.point.pairs.row.tolist():
+        labels[row] = _as_neighbor(why, labels[row])
+    marked = replace(known, table=replace(known.table, labels=labels))
+    return Point(replace(trace, scored_against=marked), why.row)
+
+
+def _as_neighbor(why: Explanation, label: Hashable) -> str:
+    """A reference often has the same labels as the audited rows."""
+    return f"ref. {label}" if phrases.is_new(why.audit) else str(label)
+
+
+def _distance(why: Explanation, distance: float) -> str:
+    is_in_km = why.audit.trace.metric == as_metric("haversine")
+    return f"{steady(distance)}{' km' * is_in_km}"
 
 
 def _score(why: Explanation, lof: float) -> str:

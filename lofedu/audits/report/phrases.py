@@ -1,4 +1,4 @@
-"""Numbers and phrases that the summary, the report and the CSV have in common."""
+"""Numbers and phrases that every output of an audit has in common."""
 
 from collections.abc import Iterable
 from math import floor, inf, log10
@@ -8,36 +8,99 @@ from lofedu.audits.scoring import Scoring
 from lofedu.metrics import Metric
 from lofedu.render.numbers import decimal, score
 
+YEARS = (1800, 2100)  # a number of this size may be a year, which takes no comma
+
+
+def is_new(audit: Scoring) -> bool:
+    """Whether the neighbors come from a reference, and not from the audited rows."""
+    return audit.reading is not audit.reference
+
 
 def cutoff(audit: Scoring) -> str:
-    return decimal(audit.cutoff, 6 if audit.verdict.contamination is None else 4)
+    return decimal(audit.cutoff, 6 if audit.cutoff_origin == "given" else 4)
 
 
 def cutoff_origin(audit: Scoring) -> str:
-    """Completes "The cutoff ..."."""
-    share = audit.verdict.contamination
+    """A sentence on where the cutoff comes from."""
+    share, start = audit.verdict.contamination, f"The cutoff of {cutoff(audit)}"
     if share is None:
-        return {
-            "default": "is the default",
-            "given": "was chosen for this audit",
-            "model": "is the model's own",
-        }[audit.cutoff_origin]
+        origins = {"default": "is the default", "model": "is the model's own"}
+        return f"{start} {origins.get(audit.cutoff_origin, 'was chosen for this audit')}."
     whose = "the model's" if audit.model else "a"
-    rows = "rows" if audit.reading is audit.reference else "reference rows"
-    return f"comes from {whose} contamination of {share:g}, the top {100 * share:g}% of the {rows}"
+    rows = "reference rows" if is_new(audit) else "rows"
+    return (
+        f"{start} comes from {whose} contamination of {share:g}: it separates the top "
+        f"{100 * share:g}% of the {rows} from the rest."
+    )
 
 
-def values(feature: Feature) -> tuple[str, str]:
-    """The row's value and the neighbors' median, with enough digits to tell them apart."""
-    if isinstance(feature.value, str):
-        return feature.value, feature.typical
+def telling(features: Iterable[Feature]) -> list[Feature]:
+    """Only a value that differs from the typical one can be a reason."""
+    return [f for f in features if f.share > 0 and f.value != f.typical]
+
+
+def leader(audit: Scoring, row: int) -> Feature | None:
+    found = telling(audit.features(row, 1)) or telling(audit.features(row))
+    return found[0] if found else None
+
+
+def value(audit: Scoring, feature: Feature, number: float | str) -> str:
+    """A value of the feature's column, with the unit that its cells carry."""
+    if isinstance(number, str):
+        return number or "empty"
+    written = decimal(number + 0.0, _digits(feature))
+    if "e" not in written and not YEARS[0] <= feature.typical <= YEARS[1]:
+        written = f"{float(written):,.{len(written.partition('.')[2])}f}"
+    column = audit.reading.by_name.get(feature.name)
+    unit = "" if column is None else "s" if column.is_clock else column.unit
+    return f"{written} {unit}".rstrip()
+
+
+def values(audit: Scoring, feature: Feature) -> tuple[str, str]:
+    return value(audit, feature, feature.value), value(audit, feature, feature.typical)
+
+
+def _digits(feature: Feature) -> int:
+    """Enough to tell the row's value from the typical one."""
     size, gap = max(abs(feature.value), abs(feature.typical)), abs(feature.value - feature.typical)
-    digits = min(max(5, floor(log10(size / gap)) + 3), 15) if gap else 10
-    return decimal(feature.value, digits), decimal(feature.typical, digits)
+    needed = floor(log10(size / gap)) + 3 if 0 < gap < inf else 10
+    return min(max(needed, 6), 15)
 
 
-def distance(metric: Metric) -> str:
+def peers(audit: Scoring) -> str:
+    """Whose values count as typical."""
+    if audit.scale == "auto":
+        return "reference rows like it" if is_new(audit) else "rows like it"
+    return "its neighbors in the reference" if is_new(audit) else "its neighbors"
+
+
+def column(feature: Feature) -> str:
+    """The columns of an array have only numbers, which must not read as values."""
+    return feature.name if isinstance(feature.name, str) else f"column {feature.name}"
+
+
+def comparison(audit: Scoring, feature: Feature, whose: str = "") -> str:
+    """Such as "its mass is 3,200 g where rows like it have 4,900 g"."""
+    own, typical = values(audit, feature)
+    if isinstance(feature.value, str):
+        return f"its {column(feature)} is {own}, but its measurements fit {typical}"
+    return f"its {column(feature)} is {own} where {whose or peers(audit)} have {typical}"
+
+
+def key_to_typical(audit: Scoring) -> str:
+    if audit.scale == "auto":
+        return "“Typical” is the value to expect beside the row's other values."
+    return "“Typical” is the median of the row's neighbors."
+
+
+def distance(audit: Scoring) -> str:
     """What a share is a share of."""
+    if audit.scale == "auto":
+        return "squared distance to rows like it"
+    return f"{_summed(audit.trace.metric)} to its neighbors"
+
+
+def _summed(metric: Metric) -> str:
     if not metric.is_straight or metric.p in (1, inf):
         return "distance"
     return "squared distance" if metric.p == 2 else f"distance (to the power {metric.p:g})"
@@ -48,19 +111,20 @@ def reason(audit: Scoring, row: int) -> str:
     if artifact := audit.artifacts.get(audit.trace.labels[row]):
         exact = score(artifact.exact_lof, artifact.exact_cutoff)
         return f"an artifact of {artifact.cause}: the exact score is {exact}"
-    pile = "; beside a pile of identical rows" if audit.exact.beside_pile[row] else ""
-    for feature in audit.surroundings.features(row, 1):
-        value, typical = values(feature)
-        return (
-            f"{feature.name} is {value} where its neighbors have {typical} "
-            f"({feature.share:.0%} of the {distance(audit.trace.metric)}){pile}"
-        )
-    return f"it lies in a sparser spot than its neighbors{pile}"
+    feature = leader(audit, row)
+    parts = ["it lies in a sparser spot than its neighbors"]
+    if feature is not None:
+        parts = [comparison(audit, feature).removeprefix("its ")]
+    if missing := audit.reading.gaps_in(row):
+        parts.append(f"it has no value for {listed(missing, 5)}")
+    if audit.exact.beside_pile[row]:
+        parts.append("it lies beside a pile of identical rows")
+    return "; ".join(parts)
 
 
 def listed(items: Iterable[object], most: int = 30) -> str:
     """a, b and c."""
     names = list(map(str, items))
-    if len(names) > most:
+    if len(names) > most + 1:
         names[most:] = [f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,18 +1,20 @@
 """What it takes to repeat an audit: fingerprints of the input, the settings and the versions."""
 
 import hashlib
+import os
 import platform
-import shlex
+from collections.abc import Iterable
 from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lofedu import __version__
-from lofedu.audits.audited import Audit
+from lofedu.audits.scoring import Scoring
 from lofedu.data.files import Reading
-from lofedu.metrics import POWERS, Custom
+from lofedu.metrics import POWERS
 
 
 def of_input(reading: Reading) -> dict[str, Any]:
@@ -23,7 +25,7 @@ def of_input(reading: Reading) -> dict[str, Any]:
     return {"name": None, "sha256": hashlib.sha256(values.tobytes()).hexdigest()}
 
 
-def settings(audit: Audit) -> dict[str, Any]:
+def settings(audit: Scoring) -> dict[str, Any]:
     metric = audit.trace.metric
     return {
         "k": audit.trace.k,
@@ -37,36 +39,35 @@ def settings(audit: Audit) -> dict[str, Any]:
     }
 
 
-def versions(audit: Audit) -> dict[str, str]:
+def versions(audit: Scoring) -> dict[str, str]:
     found = {"lofedu": __version__, "Python": platform.python_version(), "NumPy": np.__version__}
-    return found | ({"scikit-learn": version("scikit-learn")} if audit.model else {})
+    if audit.model:
+        found["scikit-learn"] = version("scikit-learn")
+    if audit.model and audit.model.pyod:
+        found["PyOD"] = version("pyod")
+    return found
 
 
-def command(audit: Audit) -> str | None:
-    """The command that repeats the audit, if a command can."""
-    source, reference, trace = audit.reading.source, audit.reference.source, audit.trace
-    if source is None or reference is None or isinstance(trace.metric, Custom):
-        return None
-    share, is_matrix = audit.verdict.contamination, not trace.metric.has_columns
-    options = {
-        "--against": None if audit.reading is audit.reference else reference.argument,
-        "-k": trace.k,
-        "--cutoff": None if share else audit.cutoff,
-        "--contamination": share,
-        "--scale": audit.scale or "none",
-        "--metric": trace.metric.name,
-        "-p": settings(audit)["p"],
-        "--id": audit.reference.id if audit.reference.id == audit.reading.id else None,
-        "--columns": None if is_matrix else ",".join(map(str, trace.columns)),
-    }
-    for name in ("sheet", "encoding", "decimal", "header_row"):
-        if (value := getattr(source, name)) == getattr(reference, name):
-            options[f"--{name.replace('_', '-')}"] = value
-    words = [word for name, value in options.items() for word in _option(name, value)]
-    return shlex.join(["lofedu", "audit", source.argument, *words])
-
-
-def _option(name: str, value: object) -> list[str]:
-    if value is None:
+def paths(audit: Scoring) -> list[str]:
+    """Of the audited file and then its reference. There are none unless both are files."""
+    readings = dict.fromkeys([audit.reading, audit.reference])
+    names = [reading.source.argument for reading in readings if reading.source]
+    if len(names) < len(readings):
         return []
-    return [f"{name}={value}"] if str(value).startswith("-") else [name, str(value)]
+    return _relative(audit.paths) if len(audit.paths) == len(names) else names
+
+
+def _relative(given: Iterable[str]) -> list[str]:
+    """A report travels, and must not tell where its author keeps files.
+
+    The paths start at the working folder. If a full path leads elsewhere, they start at the folder
+    that the files share.
+    """
+    paths, start = [Path(path) for path in given], Path.cwd()
+    if not all(path.is_relative_to(start) for path in paths if path.is_absolute()):
+        folders = [path.absolute().parent for path in paths if str(path) != "-"]
+        if len({folder.anchor for folder in folders}) > 1:  # two drives share no folder
+            return [path.as_posix() for path in paths]
+        start = Path(os.path.commonpath(folders))
+        paths = [path if str(path) == "-" else path.absolute() for path in paths]
+    return [(path.relative_to(start) if path.is_absolute() else path).as_posix() for path in paths]
