@@ -10,7 +10,7 @@ import numpy as np
 from lofedu.audits.features import Feature
 from lofedu.audits.preparation import suspects
 from lofedu.audits.preparation.recipe import Recipe, Rows
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Floats
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import Reading
@@ -24,16 +24,17 @@ class Expectations:
     reading: Reading
     reference: Reading
 
-    def features(self, row: int, neighbors: Ints, most: int | None) -> list[Feature]:
+    def features(self, row: int, most: int | None) -> list[Feature]:
         """Each value beside the one to expect, largest share first. A gap is no feature."""
         own, found, rest = self._rows.take([row]), [], 1.0
-        if other := suspects.relabelling(self.recipe, own):
+        other = suspects.relabelling(self.recipe, own) if self.recipe.categories else None
+        if other:
             name, rest = other.category.name, 1 - other.share
             found.append(
                 Feature(name, self.recipe.labels(own)[name].item(), other.level, other.share)
             )
             own = self._edited(row, {name: other.level})
-        expected = suspects.expect(self.recipe, own, self._known.take(neighbors))
+        expected = suspects.expect(self.recipe, own)
         values, typical = self.reading.table.values[row], self._rounded(expected)
         is_off = (own.values[0] != typical) & (expected.shares > 0)
         shares = rest * expected.shares * is_off / (expected.shares @ is_off or 1)

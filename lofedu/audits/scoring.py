@@ -121,9 +121,7 @@ class Scoring:
 
     def features(self, row: int, most: int | None = None) -> list[Feature]:
         """The columns that set a row apart, largest share first."""
-        if self._expectations is None:
-            return self.surroundings.features(row, most)
-        return self._expectations.features(row, self.surroundings.neighbors(row)[0], most)
+        return (self._expectations or self.surroundings).features(row, most)
 
     def what_if(self, label: Hashable, changes: Mapping[Any, Any]) -> WhatIf:
         """The row as it would be scored with these values, the preparation held fixed."""

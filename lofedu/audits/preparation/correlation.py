@@ -9,7 +9,7 @@ from lofedu.data.arrays import Bools, Floats
 
 LEAST_ROWS, ROWS_PER_COLUMN = 20, 4
 RIDGE = 0.003  # added to each variance, so that an exact relation does not magnify rounding
-ROUNDS = 4
+ROUNDS, LOCAL_ROUNDS = 4, 2
 CELLS_AT_ONCE = 2_000_000
 
 
@@ -33,14 +33,40 @@ class Correlation:
             return found
         for _ in range(ROUNDS):
             filled = found.fill(departures, found.center)
-            weights = _weights(found.squared_lengths(filled - found.center))
+            lengths = found.squared_lengths(filled - found.center)
+            weights = _weights(lengths, max(4 * np.median(lengths), 9))
             center = np.average(filled, axis=0, weights=weights)
             covariance = (filled - center).T * weights @ (filled - center) / weights.sum()
-            spread = np.where(varies, np.sqrt(covariance.diagonal() + steps**2), 1)
-            correlations = covariance / np.outer(spread, spread)
-            np.fill_diagonal(correlations, 1 + RIDGE)
-            sizes, directions = np.linalg.eigh(correlations)
-            found = cls(center, spread, directions / np.sqrt(sizes) @ directions.T)
+            found = cls.of(center, covariance, steps)
+        return found
+
+    @classmethod
+    def of(cls, center: Floats, covariance: Floats, steps: Floats) -> "Correlation":
+        spread = np.where(steps > 0, np.sqrt(covariance.diagonal() + steps**2), 1)
+        correlations = covariance / np.outer(spread, spread)
+        np.fill_diagonal(correlations, 1 + RIDGE)
+        sizes, directions = np.linalg.eigh(correlations)
+        return cls(center, spread, directions / np.sqrt(sizes) @ directions.T)
+
+    def within_clusters(self, rows: Floats, steps: Floats) -> "Correlation":
+        """Learn again, from how each of these rows differs from the nearest fifth of them.
+
+        Clusters that lie in a line look like a strong correlation. Removing that one would
+        squeeze each cluster flat, and hide the errors along the line.
+        """
+        if self.root is None:
+            return self
+        found, count = self, max(len(rows) // 5, 10)
+        for _ in range(LOCAL_ROUNDS):
+            left = rows - _mean_of_nearest(rows, found.remove(rows - self.center), count)
+            lengths = found.squared_lengths(left)
+            if not (differs := lengths > 1e-12).any():
+                break
+            weights = _weights(lengths, 4 * np.median(lengths[differs]))
+            covariance = left.T * weights @ left / weights.sum()
+            # Near rows differ less in every direction. Only the shape is new, not the size.
+            size = np.linalg.eigvalsh(self.remove(self.remove(covariance).T)).max()
+            found = self.of(self.center, covariance / size, steps)
         return found
 
     def remove(self, departures: Floats) -> Floats:
@@ -95,7 +121,13 @@ def rows_needed(columns: int) -> int:
     return max(LEAST_ROWS, ROWS_PER_COLUMN * columns)
 
 
-def _weights(squared_lengths: Floats) -> Floats:
-    """1 for an ordinary row. It falls so quickly that a wild row has no say."""
-    edge = max(2 * np.sqrt(np.median(squared_lengths)), 3) ** 2  # twice a usual row's distance
+def _weights(squared_lengths: Floats, edge: float | np.floating) -> Floats:
+    """1 up to the edge. Beyond it, a weight falls so quickly that a wild row has no say."""
     return np.asarray((edge / np.maximum(squared_lengths, edge)) ** 2)
+
+
+def _mean_of_nearest(rows: Floats, points: Floats, count: int) -> Floats:
+    distances = (points**2).sum(axis=1) - 2 * points @ points.T  # less a constant for each row
+    np.fill_diagonal(distances, np.inf)
+    is_near = distances <= np.partition(distances, count)[:, [count]] + 1e-6  # with all ties
+    return np.asarray(is_near @ rows / is_near.sum(axis=1, keepdims=True))

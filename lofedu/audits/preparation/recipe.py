@@ -1,6 +1,6 @@
 """The five steps of scale="auto". They are learned from reference rows, and fit any rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from lofedu.audits.preparation import categories
 from lofedu.audits.preparation.categories import Category, Labels, Split
 from lofedu.audits.preparation.correlation import Correlation
 from lofedu.audits.preparation.similar import Examples
-from lofedu.audits.preparation.spreads import Spreads
+from lofedu.audits.preparation.spreads import Spreads, resolution
 from lofedu.data import precision
 from lofedu.data.arrays import Floats
 from lofedu.data.files import Reading
@@ -50,6 +50,8 @@ class Recipe:
         chosen, correlation = categories.choose(standard, labels, k)
         departures = categories.split(chosen, correlation, standard, labels).departures
         examples = Examples.learn(departures, correlation)
+        correlation = correlation.within_clusters(examples.rows, resolution(standard))
+        examples = replace(examples, correlation=correlation)
         return cls(columns, origins, spreads, chosen, correlation, examples)
 
     def table(self, reading: Reading) -> Table:

@@ -4,6 +4,7 @@ Removing the correlation spreads one wrong value over several prepared columns. 
 sought in the row's own columns: they are the few values without which the rest looks ordinary.
 """
 
+from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from lofedu.data.arrays import Bools, Floats
 ODD = 3.5  # spreads
 MOST_SOUGHT = 5
 COMPARED_WITH = 21  # rows
+CLUSTER = 41  # rows; enough to outvote a few that share the same error
 
 
 class Expectation(NamedTuple):
@@ -39,12 +41,12 @@ class Theory(NamedTuple):
     center: Floats
 
 
-def expect(recipe: Recipe, row: Rows, neighbors: Rows) -> Expectation:
-    """A row is set beside the whole table and beside its neighbors. The simpler theory wins."""
+def expect(recipe: Recipe, row: Rows) -> Expectation:
+    """A row is set beside the whole table and beside its own cluster. The simpler theory wins."""
     (typical,), (width,), (own,), _ = recipe.split(row)
     correlation, restore = recipe.correlation, recipe.spreads.restore
-    near = np.median(correlation.fill(recipe.split(neighbors).departures, correlation.center), 0)
-    theories = [_theory(recipe, own, anchor) for anchor in (correlation.center, near)]
+    anchors = (correlation.center, _own_cluster(recipe, own))
+    theories = [_theory(recipe, own, anchor) for anchor in anchors]
     theory = min(theories, key=lambda theory: theory.cost)
     expected = typical + width * np.where(theory.is_suspect, theory.mended, theory.center)
     small = width * correlation.spread_beside_others / 10
@@ -53,23 +55,31 @@ def expect(recipe: Recipe, row: Rows, neighbors: Rows) -> Expectation:
 
 
 def relabelling(recipe: Recipe, row: Rows) -> Relabelling | None:
-    """Another level of a category, if it fits the row better than any one changed value would."""
-    correlation, labels, found = recipe.correlation, recipe.labels(row), None
-    if not recipe.categories:
-        return None
+    """Another level of a category, if it fits the row better than a changed value would.
+
+    Among many levels some level will fit by chance, so that must beat several changed values.
+    """
+    correlation, labels, found = recipe.correlation, recipe.labels(row), []
     _, (width,), (own,), _ = recipe.split(row)
     (now,) = correlation.squared_lengths(correlation.away(own[None]))
-    best = now - max(_gains(correlation, own - correlation.center).max(), ODD**2, now / 2)
-    for category in recipe.categories:
+    for category in recipe.categories if now > ODD**2 else []:
         if (code := category.codes(labels)[0]) >= 0:
             moved = own * width + category.effects[code] - category.effects
             moved /= width * category.widths / category.widths[code]
             others = correlation.squared_lengths(correlation.away(moved))
-            by_chance = 2 * np.log(len(others))  # among many levels, some level will fit
-            if others.min() + by_chance < best:
-                level, best = category.levels[others.argmin()], others.min() + by_chance
-                found = Relabelling(category, level, float(1 - others.min() / now))
-    return found
+            rival = now - _gain_of(correlation, own, 1 + int(log(len(others), 6)))
+            if others.min() + 2 < min(rival, now / 2):
+                level = category.levels[others.argmin()]
+                found.append(Relabelling(category, level, float(1 - others.min() / now)))
+    return max(found, key=lambda other: other.share, default=None)
+
+
+def _own_cluster(recipe: Recipe, own: Floats) -> Floats:
+    """The median of the rows that agree with it in most columns, however far off the rest is."""
+    rows = recipe.examples.rows
+    misses = np.nan_to_num(abs(rows - own) / recipe.correlation.spread).clip(max=ODD)
+    order = (misses**2).sum(axis=1).round(9).argsort(kind="stable")
+    return np.asarray(np.median(rows[order[: min(CLUSTER, 1 + len(rows) // 4)]], axis=0))
 
 
 def _theory(recipe: Recipe, own: Floats, anchor: Floats) -> Theory:
@@ -102,11 +112,19 @@ def _gains(correlation: Correlation, away: Floats) -> Floats:
     return gains
 
 
+def _gain_of(correlation: Correlation, own: Floats, changes: int) -> float:
+    away, gain = own - correlation.center, 0.0
+    for _ in range(changes):
+        gains = _gains(correlation, away)
+        away[gains.argmax()], gain = np.nan, gain + gains.max()
+    return gain
+
+
 def _center(recipe: Recipe, own: Floats, trusted: Floats) -> Floats:
     """The median of the rows like it. Where they form several groups, the nearest one counts."""
     alike = recipe.examples.rows[recipe.examples.like(trusted, COMPARED_WITH)[0]]
     distances = np.linalg.norm(np.nan_to_num(alike - own) / recipe.correlation.spread, axis=1)
-    near = alike[distances <= 3 * np.sort(distances)[:3].max()]
+    near = alike[distances <= 3 * np.quantile(distances, 0.3, method="lower")]
     return np.asarray(np.median(near, axis=0))
 
 

@@ -93,6 +93,12 @@ def test_values_that_are_wrong_together_are_blamed_together():
         assert changes == pytest.approx(dict.fromkeys("xyz", size[row, 0]), rel=0.05)
 
 
+def test_in_a_cluster_the_value_from_another_cluster_is_blamed():
+    audit = lofedu.audit(lofedu.datasets.stations().to_frame())
+    blamed = {why.label: list(why.changes) for why in audit.details(3)}
+    assert blamed == {"A101": ["torque_nm"], "B101": ["temperature_c"], "C101": ["cycle_s"]}
+
+
 def test_no_row_is_blamed_for_a_value_that_is_the_typical_one():
     random = np.random.default_rng(0)
     size = random.normal(size=300)

@@ -101,6 +101,12 @@ def test_errors_do_not_hide_another(errors, column):
     assert scores(values)[0] == pytest.approx(alone, rel=0.2)
 
 
+def test_clusters_in_a_line_do_not_hide_an_error_along_it():
+    values = normal(300, 3) + np.outer(np.arange(300) % 3, [30, 30, 30])
+    values[0] += 5
+    assert lofedu.audit(values).flagged[0] == 0
+
+
 def test_a_value_that_is_impossible_beside_the_others_is_found():
     values = normal(400, 1) + 0.05 * normal(400, 6, seed=1)
     values[0, 2] += 0.5
@@ -166,7 +172,8 @@ def test_a_third_value_in_a_flag_is_a_fault():
 def test_a_table_of_flags_alone_is_still_scored():
     answers = np.random.default_rng(0).random((200, 12)) < 0.15
     answers[0] = True
-    assert 0 in lofedu.audit(answers.astype(int)).flagged
+    standard = scores(answers.astype(int), scale="standard")[0]
+    assert scores(answers.astype(int))[0] == pytest.approx(standard, rel=0.15)
 
 
 def test_gaps_cost_no_row_and_raise_no_flag():
