@@ -24,9 +24,14 @@ def film(notebook):
         page.wait_for_selector('[aria-busy="false"]')
         return Image.open(io.BytesIO(root.screenshot())).convert("RGB")
 
-    def drag(by, moves):
-        box = root.locator('[data-point="P"]').bounding_box()
-        start = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+    def place(label):
+        box = root.locator(f'[data-point="{label}"]').bounding_box()
+        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+    def drag(labels, moves):
+        """To the middle of these points."""
+        start = place("P")
+        by = (np.mean([*map(place, labels)], axis=0) - start) / moves
         for _ in range(moves):
             page.mouse.move(*start)
             page.mouse.down()
@@ -40,20 +45,25 @@ def film(notebook):
         return picture(), 1500
 
     yield step("k-dist")
-    yield from drag((-7, 7), 9)
-    yield from drag((10, -15), 12)
+    yield from drag(["d4", "d9", "d12"], 9)
+    yield from drag(["d12", "Q", "s10"], 12)
     yield step("RD")
-    yield from drag((19, 7), 12)
+    yield from drag(["s2", "s5", "s8"], 14)
     yield from map(step, ["LRD", "Ratios", "LOF"])
 
 
 with tempfile.TemporaryDirectory() as folder, chromium() as browser, jupyter(folder) as server:
-    lab = Notebook.open(browser, server, viewport={"width": 1200, "height": 900})
+    lab = Notebook.open(browser, server, viewport={"width": 1280, "height": 900})
     pictures, durations = zip(*film(lab), strict=True)
 
-# Counted by their pixels, the pale backgrounds would take up the whole palette.
-counts, colors = zip(*Image.fromarray(np.vstack(pictures)).getcolors(2**24), strict=True)
-palette = Image.fromarray(np.uint8([colors]).repeat(np.sqrt(counts).astype(int), axis=1)).quantize()
-first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+# Each color counts by the root of its pixels, or the pale backgrounds would take the whole palette.
+packed = np.int32(pictures) @ [65536, 256, 1]
+codes, which, counts = np.unique(packed, return_inverse=True, return_counts=True)
+colors, weights = np.uint8(codes[:, None] >> [16, 8, 0] & 255), np.sqrt(counts).astype(int)
+sample = Image.fromarray(colors.repeat(weights, axis=0)[None]).quantize()
+nearest = np.array(sample)[0, weights.cumsum() - 1]
+first, *rest = frames = [Image.fromarray(indexes) for indexes in nearest[which]]
+for frame in frames:
+    frame.putpalette(sample.getpalette())
 TARGET.parent.mkdir(exist_ok=True)
 first.save(TARGET, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)

@@ -121,7 +121,8 @@ class App {
 
   toggleSheet(name) {
     this.sheet = this.sheet === name ? null : name;
-    if (!this.sheet) this.plot.element.focus({ preventScroll: true });
+    if (this.sheet) this.plot.element.scrollIntoView({ block: "nearest" });
+    else this.plot.element.focus({ preventScroll: true });
     this.redraw();
   }
 
@@ -206,6 +207,8 @@ class App {
   }
 
   #drawControls() {
+    const { shows, settings } = this.state;
+    this.root.classList.toggle("lp-plain", !settings.step && !shows("steps") && !shows("chart"));
     patch(this.#element("settings"), settingsBar(this));
     patch(this.#element("about"), about(this));
     patch(this.#element("steps"), stepBar(this));
