@@ -27,7 +27,7 @@ def draw_bars(ax: Axes, step: Step, mean: float) -> None:
     if has_room:
         ax.set_yticks(ranks, [line.cells[0] for line in lines])
         ax.set_yticklabels([plain(name).get_text() for name in ax.get_yticklabels()])
-        numbers, paper = [line.cells[-1] for line in lines], {"color": LIGHT.paper, "pad": 0}
+        numbers, paper = [line.cells[-1] for line in lines], {"color": LIGHT.paper, "pad": 0.5}
         ax.bar_label(bars, numbers, padding=3, fontsize=SMALL, bbox=paper)
     else:
         ax.set_yticks([1, len(lines)])

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
 from lofedu.data.arrays import Floats
@@ -27,10 +28,10 @@ def draw_shapes(ax: Axes, point: Point, step: Step, columns: Columns) -> None:
     view.draw_rows(step, outlines if view.projection.shows_lengths else [])
     for segment in step.segments:
         view.draw_segment(segment, 1 if len(step.segments) <= MOST_NAMED else 0.4)
-    radius = "1 / LRD" if step.name == "ratios" else "k-dist"
+    radius = "1/LRD" if step.name == "ratios" else "k-dist"
     for ball, outline in zip(balls, outlines, strict=True):
         view.draw_ball(outline, radius, is_own=ball.kind != "theirs")
-    add_legend(ax, view.key)
+    add_legend(ax, view.key, handlelength=1, handletextpad=0.3)
 
 
 class Closeup:
@@ -60,8 +61,9 @@ class Closeup:
         for row, place in enumerate(everyone if is_few else []):
             if not (named == place).all(axis=1).any():
                 self.labels.add(row_name(self.known.labels[row]), place, LIGHT.muted)
-        nearest = f"nearest {len(listed)}" if step.unlisted else "neighbor n"
-        self.key[f"n: {step.header[-1]}" if is_named else nearest] = symbol("o", BLUE)
+        kind = f"nearest {len(listed)}" if step.unlisted else step.header[0].removesuffix(" n")
+        quantity = step.header[-1].partition("(")[0]
+        self.key[f"{kind}: {quantity}" if is_named else kind] = symbol("o", BLUE)
 
     def draw_segment(self, segment: Segment, width: float) -> None:
         """An RD covers the distance, and runs on to the edge of the ball if it is longer."""
@@ -69,20 +71,23 @@ class Closeup:
         start, end = (end, start) if segment.from_neighbor else (start, end)
         metric = self.known.metric
         route = metric.route(start, end)
-        self.labels.avoid(np.linspace(route[:-1], route[1:], 12).reshape(-1, 2))
         if segment.kind == "reach":
             beyond = start + (end - start) * (
                 segment.stretch if self.projection.shows_lengths else 1
             )
             reach = np.vstack([route, metric.route(end, beyond)])
             style: dict[str, Any] = {"lw": 4 * width, "zorder": 1.5, "solid_capstyle": "butt"}
-            (self.key["RD"],) = self.ax.plot(*reach.T, color=ORANGE, **style)
+            self.key["RD"] = self._line(reach, color=ORANGE, **style)
         color = LIGHT.accent if segment.kind == "radius" else LIGHT.ink
-        self.ax.plot(*route.T, color=color, lw=width * (2 if segment.kind == "radius" else 0.8))
+        self._line(route, color=color, lw=width * (2 if segment.kind == "radius" else 0.8))
+
+    def _line(self, corners: Floats, **style: Any) -> Line2D:
+        self.labels.avoid(np.linspace(corners[:-1], corners[1:], 8).reshape(-1, 2))
+        return self.ax.plot(*corners.T, **style)[0]
 
     def draw_ball(self, outline: Floats, radius: str, *, is_own: bool) -> None:
         if len(outline):
             color = LIGHT.accent if is_own else LIGHT.overrun
             style: dict[str, Any] = {"fc": to_rgba(color, 0.05), "ec": color, "ls": "--", "lw": 0.9}
             self.ax.add_patch(Polygon(outline, zorder=1, **style))
-            self.key[f"own {radius}" if is_own else f"{radius}(n)"] = Patch(**style)
+            self.key[f"own {radius}" if is_own else f"their {radius}"] = Patch(**style)

@@ -1,6 +1,7 @@
 """Labels that find a free spot beside their point, and stay away where there is none."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -68,14 +69,14 @@ class Labels(Artist):
         taken = [legend.get_window_extent(renderer)] if legend else []
         dots = self.ax.transData.transform(self.dots)
         named = self.ax.transData.transform(np.reshape([t.xy for t, _ in self.labels], (-1, 2)))
-        for label, clearance in self.labels:
+        for (label, clearance), own in zip(self.labels, named, strict=True):
             label.set(visible=True, position=(0, 0))
             label.update_positions(renderer)
             spots = self._spots(Text.get_window_extent(label, renderer), clearance)
             free = [spot for spot in spots if self._is_free(spot.box, taken, named)]
             label.set_visible(bool(free))
             if free and label.arrow_patch:
-                best = min(free, key=lambda spot: spot.box.count_contains(dots) + spot.reach / 30)
+                best = min(free, key=partial(_cost, dots=dots, named=named, own=own))
                 label.set_position(tuple(best.offset))
                 label.arrow_patch.set_visible(best.reach > LEADER_FROM)
                 taken.append(best.box)
@@ -92,3 +93,13 @@ class Labels(Artist):
         return (
             is_inside and not box.padded(2).count_contains(named) and not box.count_overlaps(taken)
         )
+
+
+def _cost(spot: Spot, dots: Floats, named: Floats, own: Floats) -> float:
+    """A good spot hides no dot, and is near its own mark and nearer to no other named one."""
+
+    def distance(marks: Floats) -> Floats:
+        return np.asarray(np.linalg.norm(marks - marks.clip(spot.box.min, spot.box.max), axis=-1))
+
+    is_misleading = (distance(named) < distance(own)).any()
+    return float(2 * spot.box.count_contains(dots) + 5 * is_misleading + spot.reach / 8)

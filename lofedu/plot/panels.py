@@ -83,6 +83,7 @@ def reachability(
     shown = lesson.reversed_rd()._replace(
         lines=[Line(n, 1, [row_name(trace.labels[n]), lesson.number(rd[n])], rd[n]) for n in rows],
         segments=[Segment("reach", n, "", stretch[n]) for n in rows],
+        header=["row", "RD"],
         unlisted=0,
     )
     A, radius = lesson.A, lesson.number(point.k_distance)

@@ -242,6 +242,16 @@ def test_labels_never_overlap_even_after_the_figure_is_resized(size):
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
+def test_a_label_hides_no_point_of_a_small_group():
+    t = lofedu.trace(datasets.micro_cluster(), 3)
+    for name in datasets.micro_cluster().outliers:
+        ax = drawn(plot.scores(t, names=[name], ax=new_axes()))
+        assert texts(ax)[0].startswith(name)
+        assert not Text.get_window_extent(ax.texts[0]).count_contains(
+            ax.transData.transform(t.data)
+        )
+
+
 def test_names_stay_text():
     names = [r"$\nonsense$", "$x$", "_hidden", "a\x1bb"]
     frame = pd.DataFrame(FOUR.data, names, [r"$\bad$", r"$\worse$"])
