@@ -2,7 +2,8 @@
 
 A stored widget has no kernel behind it, and JupyterLab shows no SVG in a notebook that it does not
 trust yet. So each Playground is stored as a PNG of its still picture. A cell tagged
-"spoiler" is stored without output, which would answer the question above it.
+"spoiler" is stored without output, which would answer the question above it. A cell that
+draws a figure describes it in its metadata, under "alt", for readers who cannot see it.
 """
 
 import io
@@ -16,6 +17,7 @@ from nbclient import NotebookClient
 from PIL import Image
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def run(notebook, folder):
@@ -36,15 +38,17 @@ def with_few_colors(png):
 def store(path, page):
     notebook = run(nbformat.read(path, 4), path.parent)
     notebook.metadata.language_info = {"name": "python"}
-    for cell in notebook.cells:
-        if "spoiler" in cell.metadata.get("tags", []):
-            cell.outputs = []
-    for data in (out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])):
-        if data.pop("application/vnd.jupyter.widget-view+json", None):
-            page.set_content(data.pop("image/svg+xml"))
-            data["image/png"] = with_few_colors(page.locator("svg").first.screenshot())
-        elif "image/png" in data:
-            data["image/png"] = with_few_colors(b64decode(data["image/png"]))
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        is_spoiler = "spoiler" in cell.metadata.get("tags", [])
+        cell.outputs = [o for o in cell.outputs if not (is_spoiler or WIDGET in o.get("data", {}))]
+        for output in (output for output in cell.outputs if "data" in output):
+            if "lofedu" in output.metadata:  # the site brings the Playground to life from it
+                page.set_content(output.data.pop("image/svg+xml"))
+                output.data["image/png"] = with_few_colors(page.locator("svg").first.screenshot())
+                del output.data["text/html"]
+            elif "image/png" in output.data:
+                output.data["image/png"] = with_few_colors(b64decode(output.data["image/png"]))
+                output.metadata["image/png"] = {"alt": cell.metadata.alt}
     nbformat.write(notebook, path)
 
 
