@@ -104,12 +104,14 @@ class Chart:
 
     def _x_axis(self) -> list[str]:
         ticks, room = self.x.ticks(), self.right - self.left
-        crowding = sum(LETTER * len(name) + 10 for name in ticks.values()) / room
         parts = [_path(f"M{self.left} {TOP}V{self.bottom}H{self.right}", "axis")]
-        for tick in list(ticks)[:: max(ceil(crowding), 1)]:
-            at = float(self._across(tick)[0])
+        free_from = 0.0
+        for tick, name in ticks.items():
+            at, half = float(self._across(tick)[0]), LETTER * len(name) / 2 + 5
             parts.append(_path(f"M{at:.1f} {self.bottom}v4", "axis"))
-            parts.append(_text(at, self.bottom + 16, ticks[tick], "middle", "tick"))
+            if at - half >= free_from:
+                parts.append(_text(at, self.bottom + 16, name, "middle", "tick"))
+                free_from = at + half
         middle = self.left + room / 2
         return [*parts, _text(middle, self.height - 6, self.x.name, "middle", "", room / LETTER)]
 

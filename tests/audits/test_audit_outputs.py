@@ -54,7 +54,7 @@ def test_the_summary_gives_the_flags_first_and_the_method_last(run):
     output = run("measurements.csv --scale standard --point p-1017 --steps")
     in_order = (
         "8 of 119 rows are flagged",
-        "P-1017 hardness_hrc 48.6 44.65 6.45 46 of 46 k date: 2026-03-02 · line: A",
+        "P-1017 2026-03-02 A hardness_hrc 48.6 44.65 6.45 46 of 46 k",
         "P-1042 column 'hardness_hrc' holds 'n/a'",
         "Left out: date (dates or times); line (text)",
         "standard deviation",

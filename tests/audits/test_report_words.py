@@ -92,7 +92,7 @@ def test_a_missing_value_is_named_and_not_blamed():
     text = said(audit.explain("P3"))
     assert "It has no value for length, so it was scored on its other values." in text
     assert "its length" not in text
-    assert "missing: length" in said(audit)
+    assert "no value for: length" in said(audit)
     assert audit.to_frame().loc["P3", "reason"].endswith("it has no value for length")
 
 

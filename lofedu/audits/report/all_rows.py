@@ -80,7 +80,7 @@ def outcome(audit: Scoring) -> str:
 
 
 def flags(audit: Scoring, rows: Sequence[int], *, across_k: bool) -> Grid:
-    """One line for each row, with its context below it."""
+    """One line for each row, with its context."""
     trace, leaders = audit.trace, [phrases.leader(audit, row) for row in rows]
     columns = {"row": [str(trace.labels[row]) for row in rows]}
     if any(leaders):
@@ -95,15 +95,13 @@ def flags(audit: Scoring, rows: Sequence[int], *, across_k: bool) -> Grid:
         curves = map(audit.alternatives.across_k, rows)
         columns["flagged at"] = [f"{c.times_flagged} of {len(c.ks)} k" for c in curves]
     align = "".join("l" if name in ("row", "leading column") else "r" for name in columns)
-    notes = [_note(audit, row) for row in rows]
-    return Grid(list(columns), list(zip(*columns.values(), strict=True)), align, notes=notes)
+    grid = Grid(list(columns), list(zip(*columns.values(), strict=True)), align)
+    return context.added_to(grid, [_context(audit, row) for row in rows], room=300)
 
 
-def _note(audit: Scoring, row: int) -> str:
+def _context(audit: Scoring, row: int) -> dict[Hashable, str]:
     missing = phrases.listed(audit.reading.gaps_in(row), 3)
-    line = context.in_a_line(context.of_row(audit, row), room=300)
-    parts = [line, missing and f"missing: {missing}"]
-    return " · ".join(filter(None, parts))
+    return context.of_row(audit, row) | ({"no value for": missing} if missing else {})
 
 
 def key_to_flags(audit: Scoring) -> str:
@@ -156,7 +154,7 @@ def more(rows: int, *, is_in_csv: bool = True) -> list[Block]:
 
 def what_was_read(audit: Scoring) -> str:
     reading, names = audit.reading, audit.reading.table.columns
-    sentences = [f"{count(len(names), 'column')} measured: {phrases.listed(names)}."]
+    sentences = [f"{count(len(names), 'column')} used: {phrases.listed(names)}."]
     if not audit.trace.metric.has_columns:
         sentences = ["The table is a matrix of distances."]
     if audit.categories:

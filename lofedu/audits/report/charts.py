@@ -81,7 +81,11 @@ def among_neighbors(why: Explanation) -> str:
     )
     x, y = map(_axis, features, np.vstack([close, others, alike]).T)
     chart, this = Chart(x, y, *SIZE), "flag" if why.is_flagged else "unflagged"
-    for shown, kind in ((others, "other"), (alike, "group small"), (near, "passed")):
+    for shown, kind in (
+        (others, "other"),
+        (alike, "group" + " small" * (len(alike) > 30)),
+        (near, "passed"),
+    ):
         chart.dots(shown[:, 0], shown[:, 1], kind)
     whose = "reference " * phrases.is_new(audit)
     keys = {this: "this row", "passed": f"{whose}neighbors"}

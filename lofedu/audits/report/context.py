@@ -1,7 +1,7 @@
 """The cells that place a row: its name, date, station and remarks, and those of its neighbors."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,7 +13,9 @@ from lofedu.audits.scoring import Scoring
 from lofedu.data.arrays import Floats
 from lofedu.data.files import Reading
 from lofedu.data.files.numerals import TEXT, Texts
+from lofedu.render.document import Grid
 from lofedu.render.escape import shortened, width
+from lofedu.render.text import WIDTH
 
 MOST_OF_THEM = 0.8  # a share of the neighbors
 COMMON = 0.7  # of all rows; neighbors share so common a cell by chance
@@ -81,6 +83,20 @@ def of_row(audit: Scoring, row: int, *, is_neighbor: bool = False) -> dict[Hasha
     columns, reading = (found.known, audit.reference) if is_neighbor else (found.own, audit.reading)
     cells = {name: " ".join(texts[row].split()) for name, texts in columns.items()}
     return {name: cell for name, cell in cells.items() if cell and name not in reading.id_columns}
+
+
+def added_to(grid: Grid, cells: Sequence[dict[Hashable, str]], room: int) -> Grid:
+    """Add each row's cells as columns if they fit, or else in `room` letters below the row."""
+    names = list(dict.fromkeys(name for own in cells for name in own))
+    header = [grid.header[0], *map(str, names), *grid.header[1:]]
+    rows = [
+        [label, *(own.get(name, "") for name in names), *rest]
+        for (label, *rest), own in zip(grid.rows, cells, strict=True)
+    ]
+    texts = ([cell if isinstance(cell, str) else cell.text for cell in row] for row in rows)
+    if sum(max(map(width, column)) + 2 for column in zip(header, *texts, strict=True)) > WIDTH:
+        return grid._replace(notes=[in_a_line(own, room) for own in cells])
+    return Grid(header, rows, "l" * len(names) + grid.align)
 
 
 def in_a_line(cells: dict[Hashable, str], room: int) -> str:

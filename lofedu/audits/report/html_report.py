@@ -113,7 +113,7 @@ def _row(why: Explanation) -> str:
         _keyed(one_row.columns(why)),
         f'<div class="pair">{charts.among_neighbors(why)}{charts.across_k(why)}</div>',
         '<div class="together">',  # long typed text takes the neighbors along to the next page
-        f"<p><b>Its neighbors.</b> {for_html(one_row.about_neighbors(why))}</p>",
+        f"<p><b>Its neighbors</b>&emsp;{for_html(one_row.about_neighbors(why))}</p>",
         _keyed(_nearest(why)),
         html.body(folds),
         _review(fields, f"row {why.label}"),

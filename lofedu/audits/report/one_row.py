@@ -15,7 +15,6 @@ from lofedu.data.files import Reading
 from lofedu.lof.points import Point
 from lofedu.metrics import Haversine, as_metric
 from lofedu.render.document import Bar, Block, Cell, Fold, Grid, Heading, Marked, Paragraph, Title
-from lofedu.render.escape import width
 from lofedu.render.numbers import count, decimal, score, steady
 
 MOST_COLUMNS, MOST_REASONS, MOST_NEIGHBORS = 5, 3, 25
@@ -138,23 +137,27 @@ def _cure(why: Explanation) -> list[str]:
     if not metric.has_coordinates:
         return [f"No column can be named, as a {metric} distance does not split into columns."]
     sentences = [f"On the map, {_reach(why)}."] if isinstance(metric, Haversine) else []
-    if why.is_only_local and not any(isinstance(f.value, str) for f in why.features[:1]):
+    if why.is_only_local and not sentences and not isinstance(why.features[0].value, str):
         sentences.append("It is ordinary in every single column, but not in their combination.")
     if why.lof_after_changes is None:
-        return [*sentences, "Moving its values to the typical ones did not clear the flag."]
+        for first in phrases.telling(why.features)[:1]:
+            if first.rescored is not None:
+                lof = _score(why, first.rescored)
+                sentences.append(f"With {_move(why, first)}, it would score {lof}.")
+        return [*sentences, "No change to typical values was found that clears the flag."]
     if len(moved) > 1:
         tried = f" among the {TRIED_ALONE} leading ones" * (len(why.features) > TRIED_ALONE)
         sentences.append(f"No single column{tried} explains it.")
-    moves = phrases.listed(
-        f"{phrases.column(f)} {'as' if isinstance(f.value, str) else 'at'} "
-        f"{phrases.values(why.audit, f)[1]}"
-        for f in why.features
-        if f.name in moved
-    )
+    moves = phrases.listed(_move(why, f) for f in why.features if f.name in moved)
     if len(moves) > 1.5 * LINE:
         moves = f"the typical values in {count(len(moved), 'column')}"
     lof = _score(why, why.lof_after_changes)
     return [*sentences, f"With {moves}, it would score {lof} and not be flagged."]
+
+
+def _move(why: Explanation, feature: Feature) -> str:
+    to = phrases.value(why.audit, feature, feature.typical)
+    return f"{phrases.column(feature)} {'as' if isinstance(feature.value, str) else 'at'} {to}"
 
 
 def _why_not_flagged(why: Explanation) -> list[str]:
@@ -217,45 +220,24 @@ def about_neighbors(why: Explanation) -> str:
 
 
 def neighbors(why: Explanation, most: int, room: int) -> list[Block]:
-    """The row and then its nearest neighbors, each with its context and leading values.
-
-    The context stands in columns if they fit, and otherwise in `room` letters below each row.
-    """
-    audit, pairs = why.audit, why.point.pairs
-    rows, leaders = pairs.row[:most].tolist(), leading_measurements(why)[:2]
-    labels = [str(why.label), *(_as_neighbor(why, audit.reference.table.labels[r]) for r in rows)]
-    numbers = {
-        phrases.column(feature): [
-            _measured(audit, audit.reading, why.row, feature),
-            *(_measured(audit, audit.reference, row, feature) for row in rows),
-        ]
-        for feature in leaders
-    }
-    distances = ["this row", *(_distance(why, d) for d in pairs.distance[:most].tolist())]
-    cells = [
-        context.of_row(audit, why.row),
-        *(context.of_row(audit, r, is_neighbor=True) for r in rows),
-    ]
-    first = [*(cell.column for cell in context.shared(why)), *audit.categories]
-    names = [
-        n
-        for n in context.of_audit(audit).known
-        if any(n in own for own in cells[1:]) and n not in numbers
-    ]
-    names.sort(key=lambda name: name not in first)
-    left = [
-        ["row", *labels],
-        *([str(name), *(own.get(name, "") for own in cells)] for name in names),
-    ]
-    right = [*([name, *values] for name, values in numbers.items()), ["distance", *distances]]
-    notes = []
-    if sum(max(map(width, column)) + 2 for column in left + right) > LINE:
-        notes = [context.in_a_line({n: own[n] for n in names if n in own}, room) for own in cells]
-        del left[1:]
-    header, own, *others = zip(*left, *right, strict=True)
-    lines: list[tuple[Cell, ...]] = [(Marked(own[0]), *own[1:]), *others]
-    grid = Grid(header, lines, "l" * len(left) + "r" * len(right), notes=notes)
-    return [grid, *(Paragraph(key) for key in [_key_to_neighbors(why, rows)] if key)]
+    """The row and then its nearest neighbors, each with its context and leading values."""
+    audit, pairs, leaders = why.audit, why.point.pairs, leading_measurements(why)[:2]
+    rows, measured = pairs.row[:most].tolist(), [feature.name for feature in leaders]
+    own = (_measured(audit, audit.reading, why.row, feature) for feature in leaders)
+    lines: list[list[Cell]] = [[Marked(str(why.label)), *own, "this row"]]
+    cells = [context.of_row(audit, why.row)]
+    for row, distance in zip(rows, pairs.distance.tolist(), strict=False):
+        label = _as_neighbor(why, audit.reference.table.labels[row])
+        values = (_measured(audit, audit.reference, row, feature) for feature in leaders)
+        lines.append([label, *values, _distance(why, distance)])
+        cells.append(context.of_row(audit, row, is_neighbor=True))
+    first = dict.fromkeys([*(cell.column for cell in context.shared(why)), *audit.categories])
+    cells = [{n: own[n] for n in first | own if n in own and n not in measured} for own in cells]
+    grid = Grid(
+        ("row", *map(phrases.column, leaders), "distance"), lines, "lr" + "r" * len(leaders)
+    )
+    key = _key_to_neighbors(why, rows)
+    return [context.added_to(grid, cells, room), *([Paragraph(key)] if key else [])]
 
 
 def _measured(audit: Scoring, reading: Reading, row: int, feature: Feature) -> str:

@@ -89,7 +89,8 @@ def comparison(audit: Scoring, feature: Feature, whose: str = "") -> str:
 
 def key_to_typical(audit: Scoring) -> str:
     if audit.scale == "auto":
-        return "“Typical” is the value to expect beside the row's other values."
+        known = listed(["other values", *audit.categories], 4)
+        return f"“Typical” is what to expect from the row's {known}."
     return "“Typical” is the median of the row's neighbors."
 
 
