@@ -161,7 +161,9 @@ def test_only_the_torque_clears_the_part():
 def test_the_votes_of_the_guide_that_need_no_drag():
     w = of_guide("second")
     w.load("blob")
-    assert ((w.trace.lof > 1).sum() > 60, len(w.flagged)) == (True, 4)
+    assert len(w.flagged) == 4
+    w.update(cutoff=1)
+    assert len(w.flagged) > 60
     w.update(contamination=0.05)
     assert len(w.flagged) == 5
     w.load("micro_cluster")
