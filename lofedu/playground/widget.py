@@ -62,7 +62,11 @@ class Playground(Controller, AnyWidget):
         return f"Playground({len(self.points):,} points, k={self.k}, selected={self.selected!r})"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        if hasattr(AnyWidget, "_repr_mimebundle_"):
+            data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        else:  # anywidget 0.9 on ipywidgets 7
+            view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+            data, metadata = {"application/vnd.jupyter.widget-view+json": view}, {}
         return data | {"text/plain": repr(self), "image/svg+xml": self.to_svg()}, metadata
 
     def _ipython_display_(self, **kwargs: Any) -> None:

@@ -17,7 +17,7 @@ TARGET = Path(__file__).parents[2] / "docs" / "images" / "playground.gif"
 def film(notebook):
     """Each picture, and the milliseconds it stays."""
     page = notebook.page
-    root = notebook.run("import lofedu; lofedu.Playground(height=430)").locator("[aria-busy]")
+    root = notebook.run("import lofedu; lofedu.Playground()").locator("[aria-busy]")
 
     def picture():
         page.wait_for_timeout(100)
@@ -56,14 +56,15 @@ with tempfile.TemporaryDirectory() as folder, chromium() as browser, jupyter(fol
     lab = Notebook.open(browser, server, viewport={"width": 1280, "height": 900})
     pictures, durations = zip(*film(lab), strict=True)
 
-# Each color counts by the root of its pixels, or the pale backgrounds would take the whole palette.
+# The commonest colors stay exact. Pillow's own matching would merge the pale backgrounds.
 packed = np.int32(pictures) @ [65536, 256, 1]
 codes, which, counts = np.unique(packed, return_inverse=True, return_counts=True)
-colors, weights = np.uint8(codes[:, None] >> [16, 8, 0] & 255), np.sqrt(counts).astype(int)
-sample = Image.fromarray(colors.repeat(weights, axis=0)[None]).quantize()
-nearest = np.array(sample)[0, weights.cumsum() - 1]
+colors = codes[:, None] >> [16, 8, 0] & 255
+others = Image.fromarray(np.uint8([colors])).quantize(192).getpalette()
+palette = np.vstack([colors[counts.argsort()[-64:]], np.reshape(others, (-1, 3))])
+nearest = np.uint8(abs(colors[:, None] - palette).sum(axis=2).argmin(axis=1))
 first, *rest = frames = [Image.fromarray(indexes) for indexes in nearest[which]]
 for frame in frames:
-    frame.putpalette(sample.getpalette())
+    frame.putpalette(palette.ravel().tolist())
 TARGET.parent.mkdir(exist_ok=True)
 first.save(TARGET, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)

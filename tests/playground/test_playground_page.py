@@ -279,6 +279,7 @@ def test_a_caption_shows_only_when_asked_for_and_own_data_stays(notebook):
     for scene in ("two_densities", "four_points"):
         page.control("Scene").select_option(scene)
         page.settle()
+        expect(page.plot).to_have_attribute("title", "")
         expect(page.field("caption")).to_have_count(0)
         page.click("What this scene shows")
         expect(page.field("caption")).to_have_text(lofedu.datasets.SCENES[scene]().teaches)

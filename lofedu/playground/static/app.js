@@ -49,6 +49,7 @@ class App {
 
   receive({ answered, ...parts }) {
     Object.assign(this.parts, parts);
+    if (parts.names) this.hovered = null; // its row may now be another point
     if (answered) this.connection.answered(answered);
     this.#refresh();
   }
@@ -168,7 +169,7 @@ class App {
     this.viewport.resize(
       clientWidth,
       clientHeight,
-      Math.min(36 * this.plot.pen.unit, clientHeight / 10),
+      Math.min(42 * this.plot.pen.unit, clientHeight / 9),
     );
   }
 
