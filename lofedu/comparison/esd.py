@@ -20,6 +20,7 @@ from lofedu.data.errors import InputError
 from lofedu.data.table import Table
 
 ALPHA = 0.05
+LARGEST = 1e150  # its square must still be a number
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,6 +79,11 @@ def generalized_esd(values: Any, most: int | None = None, alpha: float = ALPHA) 
         raise InputError(f"most={most!r} does not fit. Use a whole number from 1 to {rows // 2:,}.")
     if not isinstance(alpha, Real) or not 0 < float(alpha) < 1:
         raise InputError(f"alpha={alpha!r} is no probability. Use a number such as 0.05.")
+    if (size := np.abs(table.values[:, 0])).max() > LARGEST:
+        raise InputError(
+            f"The value in {table.cell_name(int(size.argmax()), 0)} is too large for the ESD test, "
+            f"which takes values up to {LARGEST:g}. Correct that value, or leave its row out."
+        )
     suspects, deviates = zip(*_rounds(table.values[:, 0], most), strict=True)
     critical = critical_value(rows - np.arange(most), alpha)
     return EsdTest(table, list(suspects), np.array(deviates), critical)

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from lofedu.lof.traces import Trace
 from lofedu.plot.dots import Chosen, chosen_rows
-from lofedu.plot.labels import Labels
+from lofedu.plot.placed_labels import Labels
 from lofedu.plot.style import (
     LINES,
     add_legend,

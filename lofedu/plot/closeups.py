@@ -12,7 +12,7 @@ from lofedu.data.arrays import Floats
 from lofedu.lesson.steps import Segment, Step
 from lofedu.lof.points import Point
 from lofedu.plot.dots import FEW_ROWS, crowd, dots
-from lofedu.plot.labels import Labels
+from lofedu.plot.placed_labels import Labels
 from lofedu.plot.projection import Columns, Projection
 from lofedu.plot.style import add_legend, row_name, symbol
 from lofedu.render.palette import BLUE, LIGHT, ORANGE

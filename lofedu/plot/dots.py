@@ -9,7 +9,7 @@ from matplotlib.collections import PathCollection
 
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.table import Table
-from lofedu.plot.labels import Labels
+from lofedu.plot.placed_labels import Labels
 from lofedu.render.palette import LIGHT
 
 Chosen = Hashable | Iterable[Hashable]  # one label or several

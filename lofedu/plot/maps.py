@@ -15,7 +15,7 @@ from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError
 from lofedu.lof.traces import Trace
 from lofedu.plot.dots import FEW_ROWS, Chosen, chosen_rows, crowd, dot_area, dots, worth_drawing
-from lofedu.plot.labels import Labels
+from lofedu.plot.placed_labels import Labels
 from lofedu.plot.projection import Columns, Projection
 from lofedu.plot.style import (
     SMALL,

@@ -56,6 +56,7 @@ def test_a_spike_in_a_constant_column_is_its_only_outlier():
     [
         ({"values": np.eye(4)}, "one column"),
         ({"values": [1, 2]}, "at least 3"),
+        ({"values": [1, 2, 1e200]}, "row 2"),
         ({"most": 28}, "from 1 to 27"),
         ({"alpha": 5}, "no probability"),
     ],
