@@ -78,7 +78,15 @@ def audit(
     paths = tuple(fspath(path) for path in (data, against) if isinstance(path, str | PathLike))
     inputs = tuple(path if path == "-" else Path(path).resolve() for path in paths)
     origin = "contamination" if contamination else "default" if cutoff is None else "given"
-    return Audit(reading, reference, scored, scored, verdict, origin, None, inputs, paths, recipe)
+    result = Audit(reading, reference, scored, scored, verdict, origin, None, inputs, paths, recipe)
+    if reference.unclear:  # ask about such columns only if they matter
+        names = [*reference.table.columns, *reference.unclear]
+        new, known = reading.measuring(names), reference.measuring(names)
+        settings = k, cutoff, contamination, scale
+        other = audit(new, *settings, against=None if against is None else known, metric=distance)
+        if set(other.flagged) != set(result.flagged):
+            raise reference.question("Which rows are flagged depends on it.")
+    return result
 
 
 def default_k(rows: int) -> int:

@@ -4,7 +4,66 @@ import numpy as np
 
 from lofedu.data.arrays import Floats
 
+CODE, COUNTER, UNCLEAR = "an ID or code", "a row counter", "it could be a code"
 FEWEST_ROWS = 13  # a shorter column shows no pattern: 1, 2, 3, ... may well be data
+
+
+def kind_of_code(values: Floats) -> str | None:
+    """CODE or COUNTER, None for a measurement, or UNCLEAR where the values cannot tell."""
+    if len(values) < FEWEST_ROWS or values.min() < 0 or _are_round(values):
+        return None
+    if counts_up(values):  # a set point starts low or at a round number, such as 37 or 150
+        start = values.min()
+        is_usual = 2 < start < 100 or (start < 1000 and start % 5 == 0 and start % 500 > 0)
+        is_set_point = is_usual and np.ptp(values) <= min(len(values), 500)  # it skips hardly any
+        return None if is_set_point else COUNTER
+    steps = np.sort(np.diff(np.sort(values)))[:-2]  # the largest may lead to another series
+    if steps.min() > 1 and steps.std() < steps.mean() / 4:  # set points, or 100010, 100020, ...
+        return CODE if steps.mean() < np.median(values) / 5000 else None
+    # Measurements this close together would often be equal by chance. Serial numbers never are.
+    missing_repeats = len(steps) / (2 * max(steps.mean(), 1)) - 4 * (steps == 0).sum()
+    if missing_repeats > 5 and (is_sorted(values) or values.min() >= 1000):
+        return CODE
+    if not is_sorted(values):
+        return _kind_if_unsorted(values)
+    return _kind_if_sorted(values, steps) or (UNCLEAR if missing_repeats > 1.5 else None)
+
+
+def _kind_if_sorted(values: Floats, steps: Floats) -> str | None:
+    """A serial creeps on in small, steady steps. Sorted prices go farther, in uneven ones."""
+    size, step = np.median(values), steps.mean()
+    if steps.std() < step * (0.98 - 2.5 / len(steps) ** 0.5) and step < 100:  # chance gives 1
+        return CODE
+    spread = step * len(values) / size
+    if size >= 10_000 and spread < 0.005:
+        return CODE if kind_by_shape(values) else UNCLEAR
+    return UNCLEAR if spread < 0.2 and steps.all() and kind_by_shape(values) else None
+
+
+def _kind_if_unsorted(values: Floats) -> str | None:
+    """Serial, phone and postal numbers have many digits, and as many in every row."""
+    low, high = np.quantile(values, [0.02, 0.98], method="nearest")
+    digits = len(f"{high:.0f}")
+    if digits < 5 or len(f"{low:.0f}") < digits:
+        return None
+    distinct, times = np.unique(values, return_counts=True)
+    if len(distinct) < 0.9 * len(values):  # a few codes, far apart, may come again and again
+        usual = distinct[times > 1]
+        are_few = len(usual) > 2 and (len(distinct) <= len(values) / 3 or digits >= 9)
+        return CODE if are_few and np.median(np.diff(usual)) > 50 else None
+    if digits >= 12:
+        return CODE
+    kind, is_narrow = kind_by_shape(values), high < 1.02 * low
+    if digits >= 10 or (digits >= 7 and is_narrow):
+        return kind
+    return UNCLEAR if kind == CODE and (digits >= 8 or is_narrow) else None
+
+
+def kind_by_shape(values: Floats) -> str | None:
+    """Measurements gather in the middle of their range. Codes spread evenly over it."""
+    low, high = np.quantile(values, [0.25, 0.75])
+    share = (high - low) / np.ptp(values)  # about one half for codes, and less for measurements
+    return None if share < 0.38 else CODE if share > 0.26 + 1.5 / len(values) ** 0.5 else UNCLEAR
 
 
 def counts_up(values: Floats) -> bool:
@@ -13,78 +72,13 @@ def counts_up(values: Floats) -> bool:
     return bool((steps == 1).sum() >= 0.8 * len(steps) or (np.diff(np.sort(values)) == 1).all())
 
 
-def is_counter(values: Floats) -> bool:
-    """Counters start at 0, 1, 101, 500 or in the thousands. A run from 20 is a set point."""
-    start = values.min()
-    is_usual = start % 500 <= 2 or start % 100 == 1 or start >= 1000
-    return counts_up(values) and bool(is_usual or len(values) > 500)
-
-
-def is_code(values: Floats) -> bool:
-    """Serial, lot, phone and postal numbers. All have many digits, and as many in every row."""
-    low, high = np.quantile(values, [0.02, 0.98], method="nearest")
-    digits = len(f"{high:.0f}")
-    if low < 1000 or high > 10 * low:
-        return False
-    if _is_sorted(values):
-        return _is_serial(values, digits)
-    if len(f"{low:.0f}") < digits or digits < 5 or _are_round(values):
-        return False
-    if len(np.unique(values)) < 0.9 * len(values):
-        return digits >= 9 or _are_postal_codes(values)
-    is_narrow = high < 1.02 * low
-    if digits >= 12 or (digits >= 9 and (is_narrow or _has_a_jump(values))):
-        return True
-    fewest_digits = 6 if len(values) >= 50 else 7  # a few air pressures can look as flat
-    return (digits >= 8 or (digits >= fewest_digits and is_narrow)) and not has_a_hump(values)
-
-
-def _are_postal_codes(values: Floats) -> bool:
-    """A few numbers, far apart and not round, come again and again."""
-    distinct, times = np.unique(values, return_counts=True)
-    usual = distinct[times > 1]
-    are_few = len(usual) > 2 and len(distinct) <= len(values) / 3
-    return bool(are_few and not _are_round(usual) and np.median(np.diff(usual)) > 50)
-
-
-def _is_sorted(values: Floats) -> bool:
+def is_sorted(values: Floats) -> bool:
     steps = np.diff(values)
     ups, downs = (steps > 0).sum(), (steps < 0).sum()
     return bool(ups + downs > 1 and min(ups, downs) <= 0.05 * (ups + downs))
 
 
-def _is_serial(values: Floats, digits: int) -> bool:
-    """A serial creeps on in small steps. A table that is sorted by a price covers more ground."""
-    steps, size = np.abs(np.diff(values)), np.median(values)
-    step = np.median(steps[steps > 0])
-    if digits >= 7 and step < size / 1e4:
-        return True
-    is_smooth = np.median(np.abs(np.diff(steps))) < step / 4
-    if steps.min() == steps.max():  # 100010, 100020, ... unlike speeds of 1000, 1010, ...
-        return bool(digits > 4 and step < size / 250)
-    if (is_smooth and step > 10) or _are_round(values):  # a growing population, or prices
-        return False
-    is_narrow = np.ptp(values) < size / 3 and (digits > 4 or steps.all())
-    creeps = step < size / 250 and steps.all()
-    return bool(is_narrow or creeps) and (_has_a_jump(values) or not has_a_hump(values))
-
-
-def has_a_hump(values: Floats) -> bool:
-    """Measurements gather in the middle of their range. Codes spread evenly over it."""
-    low, high = np.quantile(values, [0.25, 0.75])
-    return bool(high - low < 0.38 * np.ptp(values))
-
-
-def _has_a_jump(values: Floats) -> bool:
-    """From one series of serials to the next, or from one area code to another."""
-    inner = np.sort(values)[len(values) // 10 : -len(values) // 10]
-    return bool(np.diff(inner).max() > np.ptp(inner) / 2)
-
-
 def _are_round(values: Floats) -> bool:
-    """Prices and the steps of an instrument share their last digit, or a common factor."""
-    if values.max() >= 2**53:  # a float has lost the last digits
-        return False
-    last_digits = np.unique(values % 10, return_counts=True)[1]
-    steps = np.diff(np.unique(values)).astype(np.int64)
-    return bool(last_digits.max() > 0.9 * len(values) or np.gcd.reduce(steps) > 7)
+    """Prices and the readings of an instrument move by multiples of some step, such as 50."""
+    steps = np.diff(np.unique(values[values < 2**53])).astype(np.int64)
+    return bool(steps.size and np.ptp(steps) and np.gcd.reduce(steps) > 4)

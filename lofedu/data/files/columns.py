@@ -156,6 +156,20 @@ def columns_of_table(table: Table) -> list[Column]:
     return [Column(name, table.exact.get(at, values), values) for at, (name, values) in columns]
 
 
+def table_of(used: list[Column], labels: Names) -> tuple[Table, Bools | None]:
+    """The measurements with the median of its column in each gap, and those gaps if any."""
+    values = np.column_stack([column.values for column in used]) + 0.0  # -0.0 becomes 0.0
+    gaps = np.isnan(values)
+    for at in np.flatnonzero(gaps.any(axis=0)):
+        known = np.sort(values[~gaps[:, at], at])
+        values[gaps[:, at], at] = known[len(known) // 2] if len(known) else 0
+    is_huge = np.maximum(values.max(axis=0), -values.min(axis=0)) >= 2**53
+    exact = {at: used[at].whole_numbers(values[:, at]) for at in is_huge.nonzero()[0].tolist()}
+    whole = {at: numbers for at, numbers in exact.items() if numbers is not None}
+    table = Table(values, labels, tuple(column.name for column in used), exact=whole)
+    return table, gaps if gaps.any() else None
+
+
 def composed(text: str) -> str:
     """One spelling for accented and Korean letters, which systems store in several ways."""
     return unicodedata.normalize("NFC", text)

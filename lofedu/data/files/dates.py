@@ -57,14 +57,11 @@ def are_durations(cells: Texts, values: Floats) -> bool:
     return bool(has_fractions or np.median(first_fields) < 6 or np.mean(first_fields > 24) > 0.1)
 
 
-def are_packed_dates(values: Floats) -> bool:
-    """Whole numbers such as 20260302, 260302, 02032026, 202603 or 20260302141400."""
-    return _packing(values) is not None
-
-
-def _packing(values: Floats) -> str | None:
-    """The first layout in which nearly all of the numbers are dates."""
+def packing(values: Floats) -> str | None:
+    """The first layout in which nearly all numbers are dates, such as 260302 or 02032026."""
     values = np.array(spread_sample(values))
+    if (values % 1).any():
+        return None
     digits = len(f"{np.median(values):.0f}")
     for layout in (layout for layout in PACKINGS if len(layout) in (digits, digits + 1)):
         year, month, day = _unpacked(values, layout)
@@ -89,7 +86,7 @@ def _unpacked(values: Floats, layout: str) -> list[Floats]:
 def in_order(cells: Texts, values: Floats) -> Floats:
     """Numbers that sort as the dates do. `values` are the numbers in the cells, if any."""
     if 2 * np.isfinite(values).sum() > len(values):
-        layout = _packing(values[np.isfinite(values)]) or "y"
+        layout = packing(values[np.isfinite(values)]) or "y"
         return values if layout[0] == "y" else _day_count(*_unpacked(values, layout))
     distinct, position = np.unique(cells, return_inverse=True)
     fields = np.array([_fields(cell) for cell in distinct.tolist()])

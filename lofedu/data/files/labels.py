@@ -7,8 +7,9 @@ from typing import Any
 
 from lofedu.data.arrays import Bools
 from lofedu.data.errors import InputError, some_of
+from lofedu.data.files.codes import CODE, COUNTER, UNCLEAR
 from lofedu.data.files.columns import NULLS, Column, composed
-from lofedu.data.files.roles import CODE_NAME, COUNTER, ID, ROW_NAME, TEXT
+from lofedu.data.files.roles import CODE_NAME, ROW_NAME, TEXT
 from lofedu.data.table import Names
 
 
@@ -26,7 +27,9 @@ def label_column(
         is_named_so = CODE_NAME.search(column.words) or ROW_NAME.search(column.words)
         return kinds[column.name] == COUNTER, not is_named_so
 
-    candidates = [column for column in columns if kinds.get(column.name) in (ID, TEXT, COUNTER)]
+    candidates = [
+        column for column in columns if kinds.get(column.name) in (CODE, UNCLEAR, TEXT, COUNTER)
+    ]
     return next(filter(names_the_rows, sorted(candidates, key=preference)), None)
 
 

@@ -13,7 +13,14 @@ from lofedu.data.arrays import Bools
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError
 from lofedu.data.files import roles, summaries
-from lofedu.data.files.columns import Column, columns_of_frame, columns_of_sheet, columns_of_table
+from lofedu.data.files.codes import UNCLEAR
+from lofedu.data.files.columns import (
+    Column,
+    columns_of_frame,
+    columns_of_sheet,
+    columns_of_table,
+    table_of,
+)
 from lofedu.data.files.labels import frame_labels, label_column, labels_from, meant, names_in
 from lofedu.data.files.layout import find_layout
 from lofedu.data.files.readings import Reading
@@ -24,6 +31,7 @@ from lofedu.data.table import Names, Table
 
 Id = Hashable | Sequence[Hashable] | None
 Chosen = Iterable[Hashable] | None
+UNCLEAR_REMARK = "The column {!r} could be a code. If it is a measurement, name it with --columns."
 
 
 @dataclass(frozen=True)
@@ -94,6 +102,8 @@ def read_table(
     reading = _read_matrix(cells, id, columns) if is_matrix else read_cells(cells, id, columns)
     if columns is not None and reading.category_names:
         raise _holds_no_numbers(reading.category_names[0], cells)
+    if reading.unclear:
+        raise replace(reading, category_names=()).question("Its values do not tell which.")
     return reading.complete()
 
 
@@ -194,7 +204,10 @@ def read_cells(cells: Cells, id: Id, chosen: Chosen) -> Reading:
             raise _holds_no_numbers(name, cells)
     if not names:
         raise _no_measurements(cells)
-    return reading_of(cells, ids, names, categories)
+    unclear = [n for n, kind in kinds.items() if kind == UNCLEAR and n not in ids and not chosen]
+    reading = reading_of(cells, ids, names, categories)
+    remarks = [*reading.remarks, *(UNCLEAR_REMARK.format(name) for name in unclear)]
+    return replace(reading, unclear=tuple(unclear), remarks=remarks)
 
 
 def without_sums(cells: Cells, names: Names) -> Cells:
@@ -223,7 +236,7 @@ def reading_of(cells: Cells, ids: Names, names: Names, categories: Names) -> Rea
     for reasons in (dict.fromkeys(ids, roles.LABELS), cells.kinds, {id: roles.LABELS}):
         left_out |= {name: why for name, why in reasons.items() if name in left_out}
     used = [cells.by_name[name] for name in names]
-    table, gaps = _table_of(used, labels)
+    table, gaps = table_of(used, labels)
     reading = Reading(
         table,
         left_out,
@@ -236,22 +249,9 @@ def reading_of(cells: Cells, ids: Names, names: Names, categories: Names) -> Rea
         id_columns=tuple(ids),
         category_names=tuple(name for name in categories if name != id),
         remarks=[*cells.remarks, *filter(None, (column.remark() for column in used))],
-        input_gaps=gaps if gaps.any() else None,
+        input_gaps=gaps,
     ).excluding(cells.unusable)
     return reading.without(reading.gaps.sum(axis=1) == len(names))
-
-
-def _table_of(used: list[Column], labels: Names) -> tuple[Table, Bools]:
-    """The measurements, with the median of its column in each gap, and where those gaps are."""
-    values = np.column_stack([column.values for column in used]) + 0.0  # -0.0 becomes 0.0
-    gaps = np.isnan(values)
-    for at in np.flatnonzero(gaps.any(axis=0)):
-        known = np.sort(values[~gaps[:, at], at])
-        values[gaps[:, at], at] = known[len(known) // 2] if len(known) else 0
-    is_huge = np.maximum(values.max(axis=0), -values.min(axis=0)) >= 2**53
-    exact = {at: used[at].whole_numbers(values[:, at]) for at in is_huge.nonzero()[0].tolist()}
-    whole = {at: numbers for at, numbers in exact.items() if numbers is not None}
-    return Table(values, labels, tuple(column.name for column in used), exact=whole), gaps
 
 
 def _rejoined(pieces: list[Hashable], names: Container[Hashable]) -> list[Hashable]:

@@ -10,7 +10,7 @@ import numpy as np
 from lofedu.data.arrays import Bools, Floats, Ints
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import dates, roles
-from lofedu.data.files.columns import Column, composed
+from lofedu.data.files.columns import Column, composed, table_of
 from lofedu.data.files.labels import meant
 from lofedu.data.files.numerals import TEXT, Texts
 from lofedu.data.files.sheets import Source
@@ -37,6 +37,7 @@ class Reading:
     category_names: Names = ()
     remarks: Sequence[str] = ()  # sentences on how the cells were read
     input_gaps: Bools | None = None  # (all input rows, measurements), if there are any
+    unclear: Names = ()  # the columns that were left out although they could be measurements
 
     @cached_property
     def gaps(self) -> Bools:
@@ -48,9 +49,8 @@ class Reading:
     @property
     def values(self) -> Floats:
         """The measurements, with NaN in the gaps."""
-        if self.input_gaps is None:
-            return self.table.values
-        return np.where(self.gaps, np.nan, self.table.values)
+        values = self.table.values
+        return values if self.input_gaps is None else np.where(self.gaps, np.nan, values)
 
     def gaps_in(self, row: int) -> dict[Hashable, str]:
         """What is wrong with each cell of this row that holds no number."""
@@ -72,6 +72,23 @@ class Reading:
         """For each column of dates, numbers that sort as the dates do."""
         found = (self.by_name[name] for name, why in self.left_out.items() if why == roles.DATE)
         return {c.name: dates.in_order(c.cells, c.values)[self.positions] for c in found}
+
+    def measuring(self, names: Names) -> "Reading":
+        """The same rows, with these columns as their measurements."""
+        table, gaps = table_of([self.by_name[name] for name in names], self.row_numbers)
+        table = replace(table.take(self.positions), labels=self.table.labels)
+        left_out = {name: why for name, why in self.left_out.items() if name not in names}
+        unclear = tuple(name for name in self.unclear if name not in names)
+        return replace(self, table=table, input_gaps=gaps, left_out=left_out, unclear=unclear)
+
+    def question(self, why: str) -> InputError:
+        """Asks whether the first unclear column is a measurement."""
+        names = ",".join(map(str, [*self.table.columns, *self.category_names]))
+        return InputError(
+            f"The column {self.unclear[0]!r} could be a code, such as a serial number, or a "
+            f"measurement. {why} Give --columns {names!r} to leave it out, or add it to that list "
+            "to use it (columns= in Python)."
+        )
 
     def without(self, rows: Bools, why: str = "") -> "Reading":
         """List these rows as not scored: for the reason given, or else for their gaps."""

@@ -35,6 +35,8 @@ def read_both(
     """New rows take the reference's columns: by name if they have names, else by position."""
     if options.pop("is_matrix", False):
         raise InputError("A precomputed matrix cannot be audited against another. Give the rows.")
+    if isinstance(data, Reading) and isinstance(against, Reading):
+        return data, against
     data, against = (in_memory(one) if is_file(one) else one for one in (data, against))
     role = "reference"
     try:
@@ -45,26 +47,25 @@ def read_both(
             new = _spelled_like(known, new, data, options)
             known = _spelled_like(new, known, against, options)
         role = "reference"
-        reference = against if isinstance(against, Reading) else read_cells(known, id, columns)
+        reference = read_cells(known, id, columns)
         role = "new rows"
         reading = _by_position(data, reference) if new is None else _by_name(new, id, reference)
     except InputError as error:
         raise InputError(f"In the {role}: {error}") from None
     for name in reference.table.columns:
         _check_units(reading.by_name[name], reference.by_name[name])
-    reference = replace(reference, category_names=reading.category_names)
+    unclear = tuple(name for name in reference.unclear if name in reading.by_name)
+    reference = replace(reference, category_names=reading.category_names, unclear=unclear)
     if new is None or columns is not None:
         return reading, reference
-    running = [name for name in reference.table.columns if _runs_on(name, reading, reference)]
-    if len(running) == len(reference.table.columns):
+    names = reference.table.columns
+    running = [name for name in (*names, *unclear) if _runs_on(name, reading, reference)]
+    if not running or set(running) >= set(names):
         return reading, reference
-    return _without_columns(reading, running), _without_columns(reference, running)
+    return _without(running, reading), _without(running, reference)
 
 
 def _cells(data: Any, options: dict[str, Any]) -> Cells:
-    if isinstance(data, Reading):
-        unusable = {row.position: row.reason for row in data.not_scored}
-        return Cells(list(data.columns), data.row_numbers, None, unusable)
     return cells_of(data, **options) if is_file(data) else cells_of(data)
 
 
@@ -135,24 +136,15 @@ def _runs_on(name: Hashable, reading: Reading, reference: Reading) -> bool:
     is_in_order = (np.diff(np.concatenate([old, new])) >= 0).all() and len(np.unique(old)) > 2
     if is_in_order and len(new) > 2 and new[0] - old[-1] <= np.ptp(old):
         return True
-    if old.min() >= 1000 and len(new) > 2 and len({*old, *new}) == len(old) + len(new):
-        others = ",".join(str(other) for other in reference.table.columns if other != name)
-        raise InputError(
-            f"In the column {name!r}, no number repeats, and every new row has a higher one than "
-            "any row of the reference. It could be a serial number or a measurement that has "
-            f"shifted. Name the measurements, with or without it, as in --columns {others!r} "
-            "(columns= in Python)."
-        )
+    is_distinct = len(new) > 2 and len({*old, *new}) == len(old) + len(new)
+    if is_distinct and old.min() >= 1000 and len(reference.table.columns) > 1:
+        doubtful = replace(_without([name], reference), unclear=(name,))
+        raise doubtful.question("Every new row has a higher number there than the reference.")
     return False
 
 
-def _without_columns(reading: Reading, names: list[Hashable]) -> Reading:
-    if not names:
-        return reading
-    kept = [at for at, name in enumerate(reading.table.columns) if name not in names]
-    return replace(
-        reading,
-        table=reading.table.take(columns=kept),
-        left_out=reading.left_out | dict.fromkeys(names, RUNS_ON),
-        input_gaps=None if reading.input_gaps is None else reading.input_gaps[:, kept],
-    )
+def _without(running: list[Hashable], reading: Reading) -> Reading:
+    kept = reading.measuring([name for name in reading.table.columns if name not in running])
+    reasons = {name: RUNS_ON for name in running if name != reading.id}
+    unclear = tuple(name for name in reading.unclear if name not in running)
+    return replace(kept, left_out=reading.left_out | reasons, unclear=unclear)

@@ -6,11 +6,12 @@ import numpy as np
 
 from lofedu.data.arrays import Bools, Floats
 from lofedu.data.files import codes, dates
+from lofedu.data.files.codes import CODE, COUNTER, UNCLEAR
 from lofedu.data.files.columns import Column
 from lofedu.data.files.numerals import LIMIT_SIGNS, spread_sample
 
-ID, COUNTER, TEXT, DATE = "an ID or code", "a row counter", "text", "dates or times"
-CATEGORY, EMPTY, MOSTLY_EMPTY = "categories", "empty", "more than half of its cells are empty"
+TEXT, CATEGORY, DATE = "text", "categories", "dates or times"
+EMPTY, MOSTLY_EMPTY = "empty", "more than half of its cells are empty"
 LABELS, NOT_CHOSEN = "it names the rows", "not among the chosen columns"
 
 # Short codes, such as the lots 7, 8 and 9, look like any count. Only a name can tell.
@@ -48,12 +49,19 @@ def why_no_measurement(column: Column, rows: Bools, is_alone: bool) -> str | Non
     if is_a_quantity(column):
         return None
     if column.is_whole and CODE_NAME.search(column.words):
-        return ID
-    if _are_dates(values, column.words):
-        return DATE
+        return CODE
+    if kind := _kind_of_date(values, column.words):
+        return kind
     if column.is_whole and _has_leading_zeros(column):
-        return ID
-    return _kind_of_code(values, column.words) if column.is_whole and not is_alone else None
+        return CODE
+    if not column.is_whole or is_alone:
+        return None
+    if ROW_NAME.search(column.words) and codes.counts_up(values):
+        return COUNTER
+    is_distinct = len(np.unique(values)) >= 0.95 * len(values)
+    if ROW_NAME.search(column.words) and is_distinct and column.words != "n":
+        return CODE
+    return codes.kind_of_code(values)
 
 
 def why_not_numeric(column: Column, rows: Bools) -> str | None:
@@ -100,22 +108,21 @@ def is_a_quantity(column: Column) -> bool:
     return bool(has_unit or _QUANTITY_NAME.search(column.words))
 
 
-def _are_dates(values: Floats, name: str) -> bool:
-    """20260302, seconds since 1970, a spreadsheet's day count, or a running clock."""
+def _kind_of_date(values: Floats, name: str) -> str | None:
+    """20260302, a running clock, a spreadsheet's day count, or seconds since 1970."""
     low, high = values.min(), values.max()
     is_long = len(values) >= codes.FEWEST_ROWS
-    if DATE_NAME.search(name) and low > 10_000:
-        return True
     is_running = is_long and (np.diff(values) > 0).all()
-    if is_running and (_TIME_NAME.match(name) or DATE_NAME.search(name)):
-        return True
+    if DATE_NAME.search(name) and (low > 10_000 or is_running):
+        return DATE
     if not is_long and low < 1e7:  # a few short numbers can look like dates by chance
-        return False
-    if (values % 1 == 0).all() and dates.are_packed_dates(values):
-        return True
+        return None
+    if (is_running and _TIME_NAME.match(name)) or dates.packing(values):
+        return DATE
     is_day_count = 40_000 < low < high < min(50_000, low + 1500)
     is_epoch = any(1e9 * unit < low < high < min(2.2e9 * unit, 1.2 * low) for unit in (1, 1e3))
-    return (is_day_count or is_epoch) and not codes.has_a_hump(values)
+    kind = codes.kind_by_shape(values) if is_day_count or is_epoch else None
+    return DATE if kind == CODE or (kind == UNCLEAR and codes.is_sorted(values)) else kind
 
 
 def _has_leading_zeros(column: Column) -> bool:
@@ -123,14 +130,3 @@ def _has_leading_zeros(column: Column) -> bool:
     sample = spread_sample(column.cells[column.is_number]) if column.is_text else []
     padded = sum(bool(re.fullmatch(r"0\d{2,}", cell)) for cell in sample)
     return 2 * padded > len(sample) or (padded > 1 and min(map(len, sample)) >= 5)
-
-
-def _kind_of_code(values: Floats, name: str) -> str | None:
-    if ROW_NAME.search(name):
-        if codes.counts_up(values):
-            return COUNTER
-        if name != "n" and len(np.unique(values)) >= 0.95 * len(values):
-            return ID
-    if len(values) < codes.FEWEST_ROWS:
-        return None
-    return COUNTER if codes.is_counter(values) else ID if codes.is_code(values) else None

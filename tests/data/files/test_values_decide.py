@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lofedu.data.files import Upload, read_data
+import lofedu
+from lofedu.data.files import Upload, read_data, read_table
+from lofedu.data.files.codes import UNCLEAR, kind_of_code
 
 
 def days(rows, layout):
@@ -140,3 +142,43 @@ def test_dates_sort_by_time_however_they_are_written(layout):
     reading = read(written)
     assert reading.dates["값"].argsort().argsort().tolist() == order.tolist()
     assert reading.context["값"].tolist() == written.tolist()
+
+
+def kinds_in_trials(draw, rows):
+    return {kind_of_code(draw(np.random.default_rng(seed), rows) * 1.0) for seed in range(40)}
+
+
+@pytest.mark.parametrize("rows", [20, 60, 200, 2000])
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda r, n: np.sort(r.integers(10_000, 30_000, n)),
+        lambda r, n: np.sort(r.integers(20_000, 23_000, n)),
+        lambda r, n: np.sort(r.normal(101_325, 400, n).round()),
+        lambda r, n: r.integers(2e7, 8e7, n),
+        lambda r, n: r.normal(5e9, 8e8, n).round(),
+    ],
+)
+def test_a_measurement_is_never_taken_for_a_code_without_a_doubt(draw, rows):
+    assert kinds_in_trials(draw, rows) <= {None, UNCLEAR}
+
+
+@pytest.mark.parametrize("rows", [20, 60, 200])
+@pytest.mark.parametrize("start", [0, 100, 437])
+def test_a_short_serial_with_gaps_is_no_measurement(start, rows):
+    assert None not in kinds_in_trials(lambda r, n: serials(r, n, start, 4), rows)
+
+
+def test_an_unclear_column_is_asked_about_if_it_changes_the_flags():
+    prices = np.sort(np.random.default_rng(3).integers(20_000, 23_000, 30))
+    frame = pd.DataFrame({"width": np.tile([11.5, 12, 12.5], 10), "Preis": prices})
+    frame.loc[7, "width"] = 19
+    audit = lofedu.audit(frame)
+    assert (audit.flagged, audit.reading.id) == ([prices[7]], "Preis")
+    assert "'Preis' could be a code" in str(audit)
+    with pytest.raises(lofedu.InputError, match="'Preis' could be a code"):
+        read_table(Upload("table.csv", frame.to_csv(index=False).encode()))
+    new = pd.DataFrame({"width": [12.0, 12.0], "Preis": [21_500, 2_150]})
+    with pytest.raises(lofedu.InputError, match=r"'Preis'.* flagged .*--columns 'width'"):
+        lofedu.audit(new, against=frame)
+    assert lofedu.audit(new, against=frame, columns=["width", "Preis"]).flagged == [1]

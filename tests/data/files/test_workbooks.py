@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from lofedu import InputError
+from lofedu import InputError, audit
 from lofedu.data.files import Upload, read_data
 
 ROWS = [[f"P{n}", 12 + n * 7 % 11 / 4, 80.5 + n * 5 % 13] for n in range(20)]
@@ -56,6 +56,7 @@ def test_a_duration_too_large_is_refused_with_its_row():
 def test_formulas_without_values_get_a_hint():
     reading = read(book_of([[name, a, "=B2*2"] for name, a, _ in ROWS]))
     assert "formulas" in reading.remarks[0]
+    assert "save it again" in " ".join(str(audit(reading)).split())
     assert read(book_of(ROWS)).remarks == []
     with pytest.raises(InputError, match=r"formulas .* save it again"):
         read(book_of([[name, "=1+1", "=B2*2"] for name, _, _ in ROWS]))
