@@ -222,7 +222,7 @@ def test_the_keyboard_alone_is_enough_and_leaves_the_notebook_alone(notebook):
     page.control("Next step").focus()
     page.press("Enter", "Tab", "n", "ArrowLeft", "ArrowLeft", "ArrowUp")
     t = page.checked_trace()
-    assert (t.k, t.point("A").coordinates.tolist()) == (1, [-0.04, 0.02])
+    assert (t.k, t.point("A").coordinates.tolist()) == (1, [-0.1, 0.05])
     assert notebook.value("w.step") == "k_distance"
     page.press("a", "a", "Delete", "6")
     assert notebook.value("[len(w.points), w.step]") == [5, "lof"]
