@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 
 from lofedu import __version__
-from lofedu.cli import audit, learn, steps, worksheet
+from lofedu.cli import audit, learn, site, steps, worksheet
 from lofedu.render.escape import for_terminal
 
 
@@ -17,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"lofedu {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (steps, audit, learn, worksheet):
+    for command in (steps, audit, learn, worksheet, site):
         command.add_to(commands)
     arguments = parser.parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
