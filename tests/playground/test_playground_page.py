@@ -220,7 +220,8 @@ def test_the_keyboard_alone_is_enough_and_leaves_the_notebook_alone(notebook):
     page.control("k").focus()
     page.press("ArrowLeft")
     page.control("Next step").focus()
-    page.press("Enter", "Tab", "n", "ArrowLeft", "ArrowLeft", "ArrowUp")
+    page.press("Enter")  # the view widens for the ball, and an arrow's step with it
+    page.press("Tab", "n", "ArrowLeft", "ArrowLeft", "ArrowUp")
     t = page.checked_trace()
     assert (t.k, t.point("A").coordinates.tolist()) == (1, [-0.1, 0.05])
     assert notebook.value("w.step") == "k_distance"

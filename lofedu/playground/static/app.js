@@ -224,7 +224,8 @@ class App {
     if (isRescaled && selected !== null) this.viewport.reveal(at(selected));
     const { box, count } = this.parts.framing;
     if (count !== this.#framing?.count) this.viewport.fit(box);
-    else if (String(box) !== String(this.#framing.box)) this.viewport.widen(box);
+    else if (!this.isDragging && String(box) !== String(this.#framing.box))
+      this.viewport.widen(box);
     this.#framing = { box, count };
   }
 
