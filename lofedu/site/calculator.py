@@ -70,6 +70,8 @@ def _audited(upload: Upload, **fields: str) -> Audit:
     k, p = number(fields, "k", int), number(fields, "p")
     cutoff, share = number(fields, "cutoff"), number(fields, "contamination")
     _check(len(upload.content) <= MOST_BYTES, f"{MOST_BYTES // 10**6} MB", upload, fields)
+    lines = 0 if b"\0" in upload.content else upload.content.count(b"\n")  # a workbook has none
+    _check(lines <= 5 * MOST_ROWS, f"{MOST_ROWS:,} rows", upload, fields)  # before any long reading
     reading = _read(upload, fields, is_matrix=not as_metric(fields["metric"], p).has_columns)
     rows, columns = reading.table.values.shape
     _check(rows <= MOST_ROWS, f"{MOST_ROWS:,} rows", upload, fields)

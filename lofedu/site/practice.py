@@ -7,7 +7,9 @@ from typing import Any
 from lofedu.data.errors import InputError
 from lofedu.lesson.checking import check
 from lofedu.lesson.exercises import Exercise, make_exercise
+from lofedu.lesson.feedback import Mark
 from lofedu.lesson.steps import TOPICS
+from lofedu.lesson.typed import Names, Unreadable
 from lofedu.lesson.worksheet.content import task
 from lofedu.lesson.worksheet.page import plot
 from lofedu.lof.points import Point
@@ -21,7 +23,10 @@ FIRST = {"exercise": "1", "points": "5", "k": "2", "metric": "manhattan", "ties"
 LAST_EXERCISE = 10**9
 TERM = re.compile(r"(\b\w )?\(.*?\)|\|.*?\|")  # such as A (1, 2), which should stay on one line
 NUMBER, EACH = "a number, such as 5/4 or 1.25", "one for each neighbor, such as X: 2, Y: 5/4"
-HINTS = {"neighbors": "their names, such as X, Y", "rd": EACH, "ratios": EACH}
+HINTS = {"neighbors": "their names, such as X, Y", "rd": EACH, "their_lrd": EACH, "ratios": EACH}
+# The feedback names a step as `check` does, such as rd=, and this page has no such keywords.
+SPOKEN = {"neighbors": "neighbors", "k_distance": "k-distance", "rd": "RDs", "lrd": "the LRD"}
+KEYWORD = re.compile(rf"\b({'|'.join(SPOKEN)})=")
 
 
 def answer(request: dict[str, Any]) -> Reply:
@@ -36,7 +41,7 @@ def answer(request: dict[str, Any]) -> Reply:
     exercise = _exercise(**settings)
     if action == "solve":
         return {"html": {"solution": html.body(exercise.focus.steps().blocks)}, "show": "solution"}
-    if action in (*TOPICS, "check"):
+    if action in (*TOPICS, "their_lrd", "check"):
         return {"html": _marks(exercise.focus, fields, with_blanks=action == "check")}
     if fields["shown"] == task(exercise):  # the page came with this one, and may hold answers
         return {}
@@ -90,20 +95,37 @@ def _number_of(settings: Fields) -> int:
 def _step(name: str, point: Point) -> str:
     topic, A = TOPICS[name], str(point.label)
     formula = topic.formula(A)
-    return (
-        f"<li><h3>{topic.title}</h3>"
-        f"{html.body([Paragraph(topic.words(A, point.trace.k)), formula])}"
-        f"{box(name, f'{formula.left} =', hint=HINTS.get(name, NUMBER))}"
-        f'<div id="mark-{name}" aria-live="polite"></div></li>'
-    )
+    boxes = _answer_box(name, formula.left)
+    if name == "ratios":
+        boxes = _answer_box("their_lrd", "LRD(n)") + boxes
+    words = html.body([Paragraph(topic.words(A, point.trace.k)), formula])
+    return f"<li><h3>{topic.title}</h3>{words}{boxes}</li>"
+
+
+def _answer_box(name: str, label: str) -> str:
+    typed = box(name, f"{label} =", hint=HINTS.get(name, NUMBER))
+    return f'{typed}<div id="mark-{name}" aria-live="polite"></div>'
 
 
 def _marks(point: Point, fields: Fields, with_blanks: bool) -> dict[str, str]:
     """All answers are marked together, because an earlier one may tell which slip it is."""
     given = {name: fields[name] for name in TOPICS if with_blanks or fields[name].strip()}
-    shown = dict.fromkeys(TOPICS, "")
+    shown = dict.fromkeys(TOPICS, "") | {"their_lrd": _marks_of_others(point, fields["their_lrd"])}
     for mark in check(point, **given).marks if given else ():
-        is_blank = not given[mark.quantity].strip()
-        look = "right" if mark.correct else "blank" if is_blank else "wrong"
-        shown[mark.quantity] += f'<p class="mark {look}">{for_html(" ".join(mark.sentences))}</p>'
+        shown[mark.quantity] += _mark(mark, is_blank=not given[mark.quantity].strip())
     return {f"mark-{name}": marks for name, marks in shown.items()}
+
+
+def _marks_of_others(point: Point, typed: str) -> str:
+    """The neighbors' own LRDs, which a learner may check on the way to the ratios."""
+    try:
+        lrds = Names(point.trace.table).values(typed) if typed.strip() else []
+    except Unreadable as problem:
+        return _mark(Mark("lrd", False, (str(problem),)))
+    return "".join(_mark(check(Point(point.trace, row), lrd=lrd).marks[0]) for row, lrd in lrds)
+
+
+def _mark(mark: Mark, is_blank: bool = False) -> str:
+    look = "right" if mark.correct else "blank" if is_blank else "wrong"
+    words = KEYWORD.sub(lambda found: SPOKEN[found[1]], " ".join(mark.sentences))
+    return f'<p class="mark {look}">{for_html(words)}</p>'

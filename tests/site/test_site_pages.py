@@ -140,6 +140,7 @@ class TestPractice:
             point.k_distance,
             ", ".join(f"{n.label}: {n.rd}" for n in near),
             f"{point.lrd:.4}",
+            ", ".join(f"{n.label}: {n.lrd:.4}" for n in near),
             ", ".join(f"{n.label}: {n.lrd / point.lrd:.4}" for n in near),
             f"{point.lof:.4}",
         ):
@@ -147,6 +148,7 @@ class TestPractice:
             page.keyboard.press("Tab")
         rest(page)
         assert page.locator("li:has(.right):not(:has(.wrong))").count() == 6
+        assert page.locator("#mark-their_lrd .right").count() == len(near)
         assert page.inner_text("#solution") == ""
 
     def test_the_next_exercise_names_a_slip_and_shows_its_solution(self, page):
