@@ -82,8 +82,8 @@ def audit(
     if reference.unclear:  # ask about such columns only if they matter
         names = [*reference.table.columns, *reference.unclear]
         new, known = reading.measuring(names), reference.measuring(names)
-        settings = k, cutoff, contamination, scale
-        other = audit(new, *settings, against=None if against is None else known, metric=distance)
+        against = None if against is None else known
+        other = audit(new, k, cutoff, contamination, scale, against=against, metric=metric, p=p)
         if set(other.flagged) != set(result.flagged):
             raise reference.question("Which rows are flagged depends on it.")
     return result

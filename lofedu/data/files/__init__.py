@@ -4,7 +4,6 @@ sheets         a file's bytes, and the grid of text that they become
 text_files     CSV and its kin -> a grid
 workbooks      xlsx and its kin -> a grid
 layout         where in the grid the header and the data lie
-headers        which row holds the column names
 numerals       text -> numbers
 decimal_marks  which decimal mark a column uses
 dates          dates, clock times and durations

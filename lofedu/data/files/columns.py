@@ -23,6 +23,7 @@ from lofedu.data.progress import with_progress
 from lofedu.data.table import Names, Table
 
 NULLS = ("None", "nan", "<NA>", "NaT")  # how frames spell an empty cell
+CATEGORICAL = ("bool", "categor", "enum")  # and how their types of categories begin
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,23 +81,15 @@ class Column:
 
     def remark(self) -> str:
         """A sentence on cells that were not taken just as written, or nothing."""
-        if self.is_clock:
-            row = self.is_number.argmax()
-            return (
-                f"The column {self.name!r} was read as durations: "
-                f"{self.cells[row]} is {self.values[row]:g} seconds."
-            )
         if not self.is_text:
             return ""
-        first_signs = self.cells.astype("U1")
-        is_limit = np.isin(first_signs, [*numerals.LIMIT_SIGNS]) & self.is_number
-        if not is_limit.any():
+        is_limit = np.isin(self.cells.astype("U1"), [*numerals.LIMIT_SIGNS])
+        rows = np.flatnonzero(self.is_number & (self.is_clock | is_limit))
+        if not len(rows):
             return ""
-        row = is_limit.argmax()
-        return (
-            f"In the column {self.name!r}, a value beyond a limit counts as that limit: "
-            f"{self.cells[row]} as {self.values[row]:g}."
-        )
+        rule = "durations count in seconds" if self.is_clock else "a limit counts as the value"
+        cell, value = self.cells[rows[0]], self.values[rows[0]]
+        return f"In the column {self.name!r}, {rule}: lofedu read {cell} as {value:g}."
 
     def texts(self) -> list[str]:
         """The cells as a person would type them."""
@@ -130,7 +123,7 @@ def columns_of_sheet(sheet: Sheet, layout: Layout, decimal: str | None) -> tuple
     texts = {name: sheet.cells[rows, at] for at, name in enumerate(names)}
     texts = {name: cells for name, cells in texts.items() if headings[name] or any(cells)}
     values, mark = _parse(texts, (layout.rows + 1).tolist(), sheet.source.separator, decimal)
-    written = {} if layout.header is None else headings
+    written = headings if layout.header_row else {}
     return [Column(name, texts[name], values[name], written.get(name)) for name in texts], mark
 
 
@@ -145,15 +138,11 @@ def columns_of_frame(frame: Any, decimal: str | None = None) -> list[Column]:
     texts = {name: own for name, own in cells.items() if own.dtype == TEXT}
     values, _ = _parse(texts, range(len(frame)), None, decimal)
     values |= {name: _as_floats(own) for name, own in cells.items() if name not in texts}
+    kinds = [type(given.dtype).__name__.lower() for given in series]
     return [
-        Column(name, cells[name], values[name], is_category=_is_category(given.dtype))
-        for name, given in zip(names, series, strict=True)
+        Column(name, cells[name], values[name], is_category=kind.startswith(CATEGORICAL))
+        for name, kind in zip(names, kinds, strict=True)
     ]
-
-
-def columns_of_table(table: Table) -> list[Column]:
-    columns = enumerate(zip(table.columns, table.values.T, strict=True))
-    return [Column(name, table.exact.get(at, values), values) for at, (name, values) in columns]
 
 
 def table_of(used: list[Column], labels: Names) -> tuple[Table, Bools | None]:
@@ -175,11 +164,6 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _is_category(dtype: Any) -> bool:
-    kind = type(dtype).__name__.lower()
-    return kind.startswith(("bool", "categor", "enum"))
-
-
 def _cells_of(series: Any) -> NDArray[Any]:
     cells: NDArray[Any] = series if isinstance(series, np.ndarray) else series.to_numpy()
     if cells.dtype.kind in "biuf":
@@ -198,7 +182,10 @@ def _cells_of(series: Any) -> NDArray[Any]:
 
 def _as_floats(cells: NDArray[Any]) -> Floats:
     is_narrow = cells.dtype in (np.float32, np.float16)
-    values = widened(cells[:, None])[:, 0] if is_narrow else cells.astype(float, copy=False)
+    return _finite(widened(cells[:, None])[:, 0] if is_narrow else cells.astype(float, copy=False))
+
+
+def _finite(values: Floats) -> Floats:
     return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
 
 
@@ -217,7 +204,8 @@ def _parse(
     }
     marks, usual = decimal_marks(bare, row_numbers, separator, decimal)
     names = with_progress(bare, len(bare), "Reading numbers")
-    return clocks | {name: numerals.numbers(bare[name], marks[name]) for name in names}, usual
+    found = clocks | {name: numerals.numbers(bare[name], marks[name]) for name in names}
+    return {name: _finite(values) for name, values in found.items()}, usual
 
 
 def _distinct(names: list[Hashable]) -> list[Hashable]:

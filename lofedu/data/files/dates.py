@@ -1,7 +1,7 @@
 """Dates, clock times and durations, whether written out or packed into a number."""
 
 import re
-from math import isfinite, nan
+from math import nan
 
 import numpy as np
 
@@ -14,7 +14,7 @@ PACKINGS = [  # t stands for a digit of the time
     *("yyyymmddtt", "yyyymmddtttt", "yyyymmddtttttt", "yymmddtttt", "yymmddtttttt"),
 ]
 _MONTH = re.compile(rf"(?<![a-z])({'|'.join(MONTHS)})[a-z]*", re.IGNORECASE)
-_CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
+CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")  # 1:26.4 or 14:03:22
 _DATE = re.compile(
     r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}|\d{1,2}:\d\d|\d{1,2}\.?[ -]\w{3,9}\.?[ -]\d{2,4}"
     r"|(19|20)\d\d\D{1,2}\d\d?(\D|$)|\d\d?/(19|20)\d\d$"
@@ -28,21 +28,15 @@ def are_written_dates(cells: Texts) -> bool:
     return 2 * sum(bool(_DATE.match(str(cell))) for cell in sample) > len(sample)
 
 
-def is_clock_reading(cell: str) -> bool:
-    """Such as 1:26.4 or 14:03:22, which may be a duration or a time of day."""
-    return bool(_CLOCK.fullmatch(cell))
-
-
 def are_clock_readings(cells: Texts) -> bool:
     sample = [cell for cell in spread_sample(cells, 40) if cell]
-    return 2 * sum(is_clock_reading(cell) for cell in sample if ":" in cell) > len(sample)
+    return 2 * sum(bool(CLOCK.fullmatch(cell)) for cell in sample) > len(sample)
 
 
 def seconds(cell: str) -> float:
     """Of h:mm:ss, m:ss or bare seconds."""
-    if not (found := _CLOCK.fullmatch(cell)):
-        bare = number(cell.replace(",", "."), ".")
-        return bare if isfinite(bare) else nan
+    if not (found := CLOCK.fullmatch(cell)):
+        return number(cell.replace(",", "."), ".")
     whole_minutes = 60 * float(found[1] or 0) + float(found[2])
     return round(60 * whole_minutes + float(found[3].replace(",", ".")), 9)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from math import nan
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -38,18 +38,13 @@ _PARTS = re.compile(
 )
 
 
-class Parts(NamedTuple):
-    digits: str  # with the sign
-    unit: str
-
-
 def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
 
 
 def looks_numeric(cell: str) -> bool:
     """Whether the cell is a number with either decimal mark, with or without a unit."""
-    digits = _signed(split(cell).digits)
+    digits = _signed(split(cell)[0])
     return any(pattern.fullmatch(digits) for pattern in _NUMBER.values())
 
 
@@ -70,7 +65,7 @@ def numbers(cells: Texts, mark: str) -> Floats:
     for first in range(0, len(cells), 1000):
         stretch = cells[first : first + 1000].tolist()
         values[first : first + 1000] = _plain(stretch, mark) or [number(c, mark) for c in stretch]
-    return np.where(np.isfinite(values), values, nan)
+    return values
 
 
 def _plain(cells: list[str], mark: str) -> list[float] | None:
@@ -85,14 +80,14 @@ def _plain(cells: list[str], mark: str) -> list[float] | None:
         return None
 
 
-def split(cell: str, expected: str = "") -> Parts:
-    """Take the unit or currency off a number. A name such as P17 or Line 2 stays whole."""
+def split(cell: str, expected: str = "") -> tuple[str, str]:
+    """The digits, and the unit or currency. A name such as P17 or Line 2 stays whole."""
     if found := _PARTS.fullmatch(cell.translate(_PLAIN_SIGNS)):
         before, digits = found["before"] or "", found["digits"]
         unit = unicodedata.normalize("NFKC", before.strip() + (found["after"] or ""))
         if not before or unit == expected or _is_currency(before, digits):
-            return Parts(found["sign"] + digits, unit)
-    return Parts(cell, "")
+            return found["sign"] + digits, unit
+    return cell, ""
 
 
 def _is_currency(word: str, digits: str) -> bool:
@@ -107,7 +102,7 @@ def shared_unit(cells: Texts) -> str:
     sample = [cell for cell in spread_sample(cells, 40) if not is_missing(cell)]
     if not "".join(sample).strip("0123456789.,-"):
         return ""
-    units = Counter(split(cell).unit for cell in sample)
+    units = Counter(split(cell)[1] for cell in sample)
     return next((unit for unit, times in units.items() if 2 * times > len(sample)), "")
 
 

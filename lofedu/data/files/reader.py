@@ -1,7 +1,7 @@
 """Read a file, a frame or an array: first into columns of cells, then into a Reading."""
 
 import hashlib
-from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -14,20 +14,14 @@ from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError
 from lofedu.data.files import roles, summaries
 from lofedu.data.files.codes import UNCLEAR
-from lofedu.data.files.columns import (
-    Column,
-    columns_of_frame,
-    columns_of_sheet,
-    columns_of_table,
-    table_of,
-)
+from lofedu.data.files.columns import Column, columns_of_frame, columns_of_sheet, table_of
 from lofedu.data.files.labels import frame_labels, label_column, labels_from, meant, names_in
 from lofedu.data.files.layout import find_layout
 from lofedu.data.files.readings import Reading
 from lofedu.data.files.sheets import File, Source, in_memory, is_file
 from lofedu.data.files.text_files import sheet_of_text
 from lofedu.data.files.workbooks import SIGNATURES, sheet_of_workbook
-from lofedu.data.table import Names, Table
+from lofedu.data.table import Names
 
 Id = Hashable | Sequence[Hashable] | None
 Chosen = Iterable[Hashable] | None
@@ -79,29 +73,19 @@ class Cells:
         return list(dict.fromkeys(names))
 
 
-def read_table(
-    path: File,
-    id: Id = None,
-    columns: Chosen = None,
-    *,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
-    header_row: int | None = None,
-    is_matrix: bool = False,
-) -> Reading:
+def read_table(path: File, id: Id = None, columns: Chosen = None, **options: Any) -> Reading:
     """Read the complete rows of a CSV, TSV or workbook file, or of standard input for "-".
 
-    id:         the column or columns that name the rows. By default an ID or text column that
-                tells them apart, or else each row's number in a spreadsheet.
-    columns:    the measurements. By default all numeric columns but IDs, counters and dates.
-    header_row: counted from 1; 0 if there is none.
-    is_matrix:  the file is a square matrix of distances, so it is read whole or not at all.
+    id:      the column or columns that name the rows. By default an ID or text column that
+             tells them apart, or else each row's number in a spreadsheet.
+    columns: the measurements. By default all numeric columns but IDs, counters and dates.
+    options: sheet, encoding, decimal, and header_row, which counts from 1 and is 0 if there is
+             none. With is_matrix=True, the file is a square matrix of distances.
     """
-    cells = _cells_of_file(path, sheet, encoding, decimal, header_row)
-    reading = _read_matrix(cells, id, columns) if is_matrix else read_cells(cells, id, columns)
+    reading = read_data(path, id, columns, **options)
     if columns is not None and reading.category_names:
-        raise _holds_no_numbers(reading.category_names[0], cells)
+        name = reading.category_names[0]
+        raise InputError(f"The column {name!r} holds no numbers. Choose other columns.")
     if reading.unclear:
         raise replace(reading, category_names=()).question("Its values do not tell which.")
     return reading.complete()
@@ -114,11 +98,9 @@ def read_data(
     if isinstance(data, Reading):
         return data
     if is_matrix and is_file(data):
-        return read_table(data, id, columns, is_matrix=True, **options)
-    if is_matrix:
-        table = as_table(data, is_matrix=True)
-        return read_cells(_cells_of_table(table), id, columns)
-    return read_cells(cells_of(data, **options), id, columns)
+        return _read_matrix(cells_of(data, **options), id, columns)
+    cells = cells_of(as_table(data, is_matrix=True)) if is_matrix else cells_of(data, **options)
+    return read_cells(cells, id, columns)
 
 
 def cells_of(data: Any, decimal: str | None = None, **options: Any) -> Cells:
@@ -142,11 +124,9 @@ def cells_of(data: Any, decimal: str | None = None, **options: Any) -> Cells:
             f"{len(table.columns):,} columns. If its keys are columns, give "
             "pandas.DataFrame(data); if they are rows, give pandas.DataFrame(data).T."
         )
-    return _cells_of_table(table)
-
-
-def _cells_of_table(table: Table) -> Cells:
-    return Cells(columns_of_table(table), range(len(table)), table.labels, is_bare=True)
+    named = enumerate(zip(table.columns, table.values.T, strict=True))
+    found = [Column(name, table.exact.get(at, values), values) for at, (name, values) in named]
+    return Cells(found, range(len(table)), table.labels, is_bare=True)
 
 
 def _cells_of_file(
@@ -165,8 +145,7 @@ def _cells_of_file(
     del content
     layout = find_layout(grid, header_row)
     found, mark = columns_of_sheet(grid, layout, decimal)
-    header = 0 if layout.header is None else layout.header + 1
-    source = replace(grid.source, header_row=header, decimal=mark)
+    source = replace(grid.source, header_row=layout.header_row, decimal=mark)
     numbers = tuple((layout.rows + 1).tolist())
     return Cells(found, numbers, None, layout.unusable, source, grid.remarks)
 
@@ -199,11 +178,8 @@ def read_cells(cells: Cells, id: Id, chosen: Chosen) -> Reading:
     else:
         names = [name for name in chosen if kinds.get(name) != roles.TEXT]
         categories = [name for name in chosen if kinds.get(name) == roles.TEXT]
-    for name in names or (chosen or [])[:1]:
-        if not names or not cells.by_name[name].is_number.any():
-            raise _holds_no_numbers(name, cells)
-    if not names:
-        raise _no_measurements(cells)
+    if not names or not all(cells.by_name[name].is_number.any() for name in names):
+        raise _no_numbers(cells, chosen or [])
     unclear = [n for n, kind in kinds.items() if kind == UNCLEAR and n not in ids and not chosen]
     reading = reading_of(cells, ids, names, categories)
     remarks = [*reading.remarks, *(UNCLEAR_REMARK.format(name) for name in unclear)]
@@ -254,27 +230,23 @@ def reading_of(cells: Cells, ids: Names, names: Names, categories: Names) -> Rea
     return reading.without(reading.gaps.sum(axis=1) == len(names))
 
 
-def _rejoined(pieces: list[Hashable], names: Container[Hashable]) -> list[Hashable]:
+def _rejoined(pieces: list[Hashable], names: Iterable[Hashable]) -> list[Hashable]:
     """A command line cuts the name "Length, mm" in two at its comma."""
-    joined: list[Hashable] = []
-    at = 0
-    while at < len(pieces):
-        wholes = {size: ",".join(map(str, pieces[at : at + size])) for size in (2, 3, 4)}
-        size = next((size for size, whole in wholes.items() if whole in names), 1)
-        joined.append(wholes.get(size, pieces[at]))
-        at += size
+    with_commas = [f"{name}," for name in names if "," in str(name)]
+    joined = pieces[:1]
+    for piece in pieces[1:]:
+        if any(name.startswith(f"{joined[-1]},{piece},") for name in with_commas):
+            piece = f"{joined.pop()},{piece}"
+        joined.append(piece)
     return joined
 
 
-def _holds_no_numbers(name: Hashable, cells: Cells) -> InputError:
-    complaint = f"The column {name!r} holds no numbers. Choose other columns."
-    return InputError(" ".join([complaint, *cells.remarks]))
-
-
-def _no_measurements(cells: Cells) -> InputError:
+def _no_numbers(cells: Cells, chosen: Names) -> InputError:
     found = "; ".join(f"{name!r}: {kind}" for name, kind in list(cells.kinds.items())[:8])
     complaint = (
         f"No column holds measurements ({found or 'none is chosen'}). Give a table with "
         "columns of numbers, or name them with --columns (columns= in Python)."
     )
+    if blank := [name for name in chosen if not cells.by_name[name].is_number.any()]:
+        complaint = f"The column {blank[0]!r} holds no numbers. Choose other columns."
     return InputError(" ".join([complaint, *cells.remarks]))

@@ -307,3 +307,14 @@ def test_json_is_named_as_such(read, content):
 def test_a_row_without_a_name_reads_well_in_a_message(read):
     with pytest.raises(InputError, match=r"In row unnamed \(row 2\), column 'b' is empty"):
         read("n,a,b\n,1,\nB,,2\n", id="n")
+
+
+@pytest.mark.parametrize("above", ["# Units are millimeters\n", "# Gauge four\n\n"])
+@pytest.mark.parametrize("separator", ", ")
+def test_a_comment_with_as_many_words_as_columns_is_not_the_header(read, above, separator):
+    reading = read(above + CLEAN.replace(",", separator))
+    assert (reading.table.columns, reading.not_scored) == (("width", "load"), [])
+
+
+def test_export_details_are_not_the_header_of_numbers_below_them(read):
+    assert read(spectra("Operator,Kim\n\nProbe,400,410.5,420,455")).source.header_row == 3
