@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lofedu.audits.preparation.correlation import LEAST_ROWS, Correlation
-from lofedu.audits.preparation.spreads import quantile, resolution
+from lofedu.audits.preparation.spreads import quantile
 from lofedu.data.arrays import Bools, Floats, Ints
 
 Labels = Mapping[Hashable, NDArray[Any]]  # for each category, the level of each row
@@ -76,12 +76,13 @@ def rows_needed(columns: int) -> int:
     return max(LEAST_ROWS, columns)
 
 
-def choose(standard: Floats, labels: Labels, k: int) -> tuple[list[Category], Correlation]:
+def choose(
+    standard: Floats, steps: Floats, labels: Labels, k: int
+) -> tuple[list[Category], Correlation]:
     """Take the category that explains most, for as long as one explains much of what is left.
 
     The correlation is that of what is left in the end: the correlation within the categories.
     """
-    steps = resolution(standard)
     correlation, left = Correlation.learn(standard, steps), standard
     names = sorted(labels, key=str) if len(standard) >= rows_needed(standard.shape[1]) else []
     offered = [Category.of(name, labels[name], standard.shape[1], k) for name in names]

@@ -9,7 +9,7 @@ from lofedu.audits.preparation import categories
 from lofedu.audits.preparation.categories import Category, Labels, Split
 from lofedu.audits.preparation.correlation import Correlation
 from lofedu.audits.preparation.similar import Examples
-from lofedu.audits.preparation.spreads import Spreads, resolution
+from lofedu.audits.preparation.spreads import Spreads
 from lofedu.data import precision
 from lofedu.data.arrays import Floats
 from lofedu.data.files import Reading
@@ -47,10 +47,11 @@ class Recipe:
         rows = Rows.of(reference, origins)
         spreads = Spreads.learn(rows.values)
         standard, labels = spreads.standardize(rows.values), _labels(rows, columns, spreads)
-        chosen, correlation = categories.choose(standard, labels, k)
+        steps = spreads.steps(standard)
+        chosen, correlation = categories.choose(standard, steps, labels, k)
         departures = categories.split(chosen, correlation, standard, labels).departures
         examples = Examples.learn(departures, correlation)
-        correlation = correlation.within_clusters(examples.rows, resolution(standard))
+        correlation = correlation.within_clusters(examples.rows, steps)
         examples = replace(examples, correlation=correlation)
         return cls(columns, origins, spreads, chosen, correlation, examples)
 

@@ -7,7 +7,7 @@ import numpy as np
 from lofedu.audits.preparation.correlation import Correlation
 from lofedu.data.arrays import Floats, Ints
 
-MOST_EXAMPLES = 1000
+MOST_EXAMPLES, MOST_CELLS = 1000, 1_000_000
 FILLED_FROM = 5  # rows; an odd number, so that their median is a value that occurs
 ROWS_AT_ONCE = 500
 
@@ -27,7 +27,8 @@ class Examples:
         lengths = correlation.squared_lengths(rows - correlation.center)
         order = np.lexsort([rows.sum(axis=1).round(9), lengths.round(9)])
         evenly = np.argsort(np.arange(len(order)) * (np.sqrt(5) - 1) / 2 % 1)  # at any length
-        return cls(rows[order[evenly[:MOST_EXAMPLES]]], correlation)
+        count = np.clip(MOST_CELLS // rows.shape[1], 50, MOST_EXAMPLES)
+        return cls(rows[order[evenly[:count]]], correlation)
 
     def like(self, departures: Floats, count: int) -> Ints:
         """For each row, the `count` examples that are nearest in the columns without a gap."""

@@ -15,6 +15,7 @@ SKEWED = 0.3
 LEAST_GAIN = 0.1  # in skew, for a logarithm to be worth it
 OFFSETS = 1 / 4.0 ** np.arange(5)  # those tried for a logarithm, as shares of a typical value
 WILD = 10 + 1e-9  # typical deviations from the median; whole numbers never land on the edge
+COARSE = 4  # spreads
 FAR = 10.0  # how many spreads it counts to leave a value that nearly all rows share
 FARTHEST = 1e6  # spreads; beyond this, one cell would cost its row's other cells their digits
 MOST_FLAGS = 20  # a table with more two-valued columns than this is about them
@@ -53,6 +54,16 @@ class Spreads:
         standard[:, is_fixed] = FAR * is_new
         return standard.clip(-FARTHEST, FARTHEST, out=standard)
 
+    def steps(self, standard: Floats) -> Floats:
+        """Each column's resolution in spreads: the usual step to the next value, or 0 if none.
+
+        An amount that most rows lack is taken as coarse. Like a rare flag, having it is no fault.
+        """
+        steps = np.diff(np.sort(standard, axis=0), axis=0)
+        usual = np.nan_to_num(quantile(np.where(steps > 1e-9, steps, np.nan), 0.5)).clip(max=1)
+        is_coarse = ((standard == 0).mean(axis=0) > 0.5) & ~_is_nearly_constant(standard)
+        return np.where(is_coarse & (self.center == 0) & (usual > 0), COARSE, usual)
+
     def restore(self, standard: Floats) -> Floats:
         """One row in its own units again, kept within the range of each column."""
         row = self.center + standard * self.spread
@@ -67,12 +78,6 @@ def quantile(values: Floats, share: float | list[float]) -> Floats:
     place = np.multiply.outer(share, np.maximum((~np.isnan(values)).sum(axis=0) - 1, 0))
     below, above = (ordered[end(place).astype(int), columns] for end in (np.floor, np.ceil))
     return np.asarray(np.where(below == above, below, below / 2 + above / 2))
-
-
-def resolution(values: Floats) -> Floats:
-    """For each standardized column, the usual step from one value to the next, up to 1."""
-    steps = np.diff(np.sort(values, axis=0), axis=0)
-    return np.nan_to_num(quantile(np.where(steps > 1e-9, steps, np.nan), 0.5)).clip(max=1)
 
 
 def _logarithm(values: Floats, offset: Floats) -> Floats:
@@ -95,7 +100,7 @@ def _offsets(values: Floats) -> Floats:
     least, typical = quantile(np.where(values > 0, values, np.nan), [0.02, 0.5])
     tried = np.outer([0, *OFFSETS], typical)
     has_zeros = (values == 0).mean(axis=0) > 0.02  # they must stay near the smallest other values
-    tried[1:] = np.maximum(tried[1:], least * has_zeros)
+    tried[1:] = np.maximum(tried[1:], least / 2 * has_zeros)
     is_wild = _is_wild(values) & _is_wild(_logarithm(values, tried[-1]))
     values = np.where(is_wild, np.nan, values)
     values = values.clip(*quantile(values, [0.02, 0.98]))
@@ -124,8 +129,7 @@ def _center_and_spread(values: Floats) -> tuple[Floats, Floats, Ints]:
     is_wild = abs(deviations) > WILD
     tame = _standard_deviation(np.where(is_wild, np.nan, deviations))
     # Where most rows share one value, a usual step away from it counts as one spread, not as many.
-    is_nearly_constant = (abs(deviations) > 0).sum(axis=0) < max(3, len(values) / 100)
-    spread = typical * np.where(is_nearly_constant, 1 / FAR, np.maximum(tame, 1))
+    spread = typical * np.where(_is_nearly_constant(deviations), 1 / FAR, np.maximum(tame, 1))
     return center, np.nan_to_num(spread), is_wild.sum(axis=0)
 
 
@@ -136,6 +140,13 @@ def _deviations(values: Floats) -> tuple[Floats, Floats, Floats]:
         deviations = (values - center) * _differ(values, center)
         typical = quantile(np.where(deviations == 0, np.nan, abs(deviations)), 0.5)
         return center, deviations / typical, typical
+
+
+def _is_nearly_constant(deviations: Floats) -> Bools:
+    """The columns in which any other value is a spike. In a sparse table that is the rule."""
+    others = (abs(deviations) > 0).sum(axis=0)
+    is_rare: Bools = (others > 0) & (others < max(3, len(deviations) / 100))
+    return is_rare & (is_rare.sum() <= MOST_FLAGS)
 
 
 def _is_wild(values: Floats) -> Bools:

@@ -132,6 +132,13 @@ def test_a_rare_flag_or_category_is_no_fault(columns, marks):
     assert scores(table).to_numpy() == pytest.approx(plain)
 
 
+def test_an_amount_that_few_rows_have_is_no_fault_until_it_is_huge():
+    attachments = np.r_[500, [1] * 12, [2] * 3, [0] * 584]
+    audit = lofedu.audit(np.column_stack([normal(600, 3), attachments]))
+    assert 0 in audit.flagged
+    assert sum(0 < row <= 15 for row in audit.flagged) <= 2
+
+
 def test_a_rare_kind_that_differs_a_little_is_no_fault_but_a_far_one_stands_out():
     table = pd.DataFrame(normal(600, 3)).add_prefix("x").assign(station=["a"] * 588 + ["b"] * 12)
     table.loc[588:, "x0"] += 2
