@@ -8,7 +8,7 @@ import numpy as np
 from lofedu.data.arrays import Bools, Floats
 
 LEAST_ROWS, ROWS_PER_COLUMN = 20, 4
-RIDGE = 0.003  # added to each variance, so that an exact relation does not magnify rounding
+LEAST_RIDGE, MOST_RIDGE, RIDGE_PER_ROW = 0.003, 0.1, 1e-6
 ROUNDS, LOCAL_ROUNDS = 4, 2
 CELLS_AT_ONCE = 2_000_000
 
@@ -20,6 +20,9 @@ class Correlation:
     center: Floats
     spread: Floats
     root: Floats | None  # the inverse square root of the correlations; None with too few rows
+    ridge: float = (
+        0  # added to each variance, so that an exact relation is not magnified without end
+    )
 
     @classmethod
     def learn(cls, departures: Floats, steps: Floats) -> "Correlation":
@@ -31,22 +34,25 @@ class Correlation:
         found = cls(np.zeros(len(varies)), np.ones(len(varies)), None)
         if len(departures) < rows_needed(int(varies.sum())) or len(varies) > len(departures):
             return found
+        # With more rows, neighbors lie closer and show a small departure without much magnifying.
+        # Less magnifying also keeps the search for them quick.
+        ridge = min(max(RIDGE_PER_ROW * len(departures), LEAST_RIDGE), MOST_RIDGE)
         for _ in range(ROUNDS):
             filled = found.fill(departures, found.center)
             lengths = found.squared_lengths(filled - found.center)
             weights = _weights(lengths, max(4 * np.median(lengths), 9))
             center = np.average(filled, axis=0, weights=weights)
             covariance = (filled - center).T * weights @ (filled - center) / weights.sum()
-            found = cls.of(center, covariance, steps)
+            found = cls.of(center, covariance, steps, ridge)
         return found
 
     @classmethod
-    def of(cls, center: Floats, covariance: Floats, steps: Floats) -> "Correlation":
+    def of(cls, center: Floats, covariance: Floats, steps: Floats, ridge: float) -> "Correlation":
         spread = np.where(steps > 0, np.sqrt(covariance.diagonal() + steps**2), 1)
         correlations = covariance / np.outer(spread, spread)
-        np.fill_diagonal(correlations, 1 + RIDGE)
+        np.fill_diagonal(correlations, 1 + ridge)
         sizes, directions = np.linalg.eigh(correlations)
-        return cls(center, spread, directions / np.sqrt(sizes) @ directions.T)
+        return cls(center, spread, directions / np.sqrt(sizes) @ directions.T, ridge)
 
     def within_clusters(self, rows: Floats, steps: Floats) -> "Correlation":
         """Learn again, from how each of these rows differs from the nearest fifth of them.
@@ -66,7 +72,7 @@ class Correlation:
             covariance = left.T * weights @ left / weights.sum()
             # Near rows differ less in every direction. Only the shape is new, not the size.
             size = np.linalg.eigvalsh(self.remove(self.remove(covariance).T)).max()
-            found = self.of(self.center, covariance / size, steps)
+            found = self.of(self.center, covariance / size, steps, self.ridge)
         return found
 
     def remove(self, departures: Floats) -> Floats:

@@ -129,7 +129,9 @@ def _center_and_spread(values: Floats) -> tuple[Floats, Floats, Ints]:
     is_wild = abs(deviations) > WILD
     tame = _standard_deviation(np.where(is_wild, np.nan, deviations))
     # Where most rows share one value, a usual step away from it counts as one spread, not as many.
-    spread = typical * np.where(_is_nearly_constant(deviations), 1 / FAR, np.maximum(tame, 1))
+    has_few_steps = (abs(deviations) > 0).sum(axis=0) < min(ROWS_FOR_WILD_VALUES, len(values) / 4)
+    step = np.where(has_few_steps, np.fmax.reduce(abs(deviations)), 1)
+    spread = typical * np.where(_is_nearly_constant(deviations), 1 / FAR, np.maximum(tame, step))
     return center, np.nan_to_num(spread), is_wild.sum(axis=0)
 
 
