@@ -81,7 +81,7 @@ class Surroundings:
 
     @cached_property
     def _usual_range(self) -> tuple[Floats, Floats]:
-        values = self.reference.values
+        values = self.reference.values.clip(-1e150, 1e150)  # keeps the squares in range
         low, high = np.percentile(values, USUAL_PERCENTILES, axis=0)
         mean = np.clip(values.mean(axis=0), values.min(axis=0), values.max(axis=0))
         reach = USUAL_DEVIATIONS * values.std(axis=0)

@@ -121,7 +121,14 @@ class Scoring:
 
     def features(self, row: int, most: int | None = None) -> list[Feature]:
         """The columns that set a row apart, largest share first."""
-        return (self._expectations or self.surroundings).features(row, most)
+        if self._expectations is None:
+            return self.surroundings.features(row, most)
+        found = self._expectations.features(row, most)
+        if found[0].share > 0:
+            return found
+        # Rows like it share its values, but are too few. Its actual neighbors show the difference.
+        gaps, near = self.reading.gaps_in(row), self.surroundings.features(row)
+        return [f for f in near if f.name not in gaps and f.value != f.typical][:most] or found
 
     def what_if(self, label: Hashable, changes: Mapping[Any, Any]) -> WhatIf:
         """The row as it would be scored with these values, the preparation held fixed."""

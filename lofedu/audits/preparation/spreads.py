@@ -52,6 +52,7 @@ class Spreads:
         fixed = values[:, is_fixed]
         is_new = _differ(fixed, self.low[is_fixed]) & _differ(fixed, self.high[is_fixed])
         standard[:, is_fixed] = FAR * is_new
+        standard[abs(standard) < 1e-100] = 0
         return standard.clip(-FARTHEST, FARTHEST, out=standard)
 
     def steps(self, standard: Floats) -> Floats:
@@ -84,7 +85,7 @@ def _logarithm(values: Floats, offset: Floats) -> Floats:
     """The offset gives zero a logarithm, and a negative value mirrors a positive one."""
     result, chosen = values.copy(order="F"), offset > 0
     with np.errstate(over="ignore"):
-        sizes = np.log1p(abs(values[:, chosen]) / offset[chosen])
+        sizes = np.log1p(abs(values[:, chosen]) / offset[chosen]).clip(max=1000)
     result[:, chosen] = np.copysign(sizes, values[:, chosen])
     return result
 

@@ -124,6 +124,11 @@ def _center(recipe: Recipe, own: Floats, trusted: Floats) -> Floats:
     """The median of the rows like it. Where they form several groups, the nearest one counts."""
     alike = recipe.examples.rows[recipe.examples.like(trusted, COMPARED_WITH)[0]]
     distances = np.linalg.norm(np.nan_to_num(alike - own) / recipe.correlation.spread, axis=1)
+    if distances.min() < 1e-9 and len(alike) > 1:  # the row itself
+        alike, distances = (
+            np.delete(alike, distances.argmin(), 0),
+            np.delete(distances, distances.argmin()),
+        )
     near = alike[distances <= 3 * np.quantile(distances, 0.3, method="lower")]
     return np.asarray(np.median(near, axis=0))
 
