@@ -1,27 +1,26 @@
 """A small set of changes that clears a flag. It is found by trial: neither minimal nor a cause."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 from lofedu.audits.features import Feature
 
-LARGE_SHARE = 0.25
 TRIED_ALONE = 15  # columns; beyond these, the search also takes longer strides
 
 Moved = Sequence[Feature]  # columns that are moved to their typical value
 
 
 def find_changes(
-    features: Sequence[Feature], clears: Callable[[Moved], bool], *, shares_are_faults: bool
+    features: Sequence[Feature], clears: Callable[[Moved], bool], suspects: Collection[Hashable]
 ) -> Moved | None:
     """Try single columns, largest share first; then ever more of the leading ones.
 
-    Where a large share marks a wrong value, those go first and together: mending only one of them
+    Several values that are each clearly wrong go first, and together: mending only one of them
     might just move the row among others that have the remaining fault.
     """
     movable = [feature for feature in features if feature.value != feature.typical]
-    faults = [feature for feature in movable if feature.share >= LARGE_SHARE]
-    if shares_are_faults and faults and clears(faults):
-        return faults
+    wrong = [feature for feature in movable if feature.name in suspects and feature.share > 0.05]
+    if len(wrong) > 1 and clears(wrong):
+        return wrong
     for feature in movable[:TRIED_ALONE]:
         if clears([feature]):
             return [feature]

@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from lofedu.audits.features import Feature
-from lofedu.audits.preparation import suspects
 from lofedu.audits.preparation.recipe import Recipe, Rows
+from lofedu.audits.preparation.suspects import Expectation, expect, relabelling
 from lofedu.data.arrays import Floats
 from lofedu.data.convert import as_table
 from lofedu.data.errors import InputError, some_of
@@ -27,14 +28,13 @@ class Expectations:
     def features(self, row: int, most: int | None) -> list[Feature]:
         """Each value beside the one to expect, largest share first. A gap is no feature."""
         own, found, rest = self._rows.take([row]), [], 1.0
-        other = suspects.relabelling(self.recipe, own) if self.recipe.categories else None
-        if other:
+        if other := relabelling(self.recipe, own):
             name, rest = other.category.name, 1 - other.share
             found.append(
                 Feature(name, self.recipe.labels(own)[name].item(), other.level, other.share)
             )
             own = self._edited(row, {name: other.level})
-        expected = suspects.expect(self.recipe, own)
+        expected = expect(self.recipe, own)
         values, typical = self.reading.table.values[row], self._rounded(expected)
         is_off = (own.values[0] != typical) & (expected.shares > 0)
         shares = rest * expected.shares * is_off / (expected.shares @ is_off or 1)
@@ -45,6 +45,12 @@ class Expectations:
                 numbers = map(float, (values[at], typical[at], shares[at]))
                 found.append(Feature(self.recipe.columns[at], *numbers))
         return found[:most]
+
+    def suspects(self, row: int) -> set[Hashable]:
+        own = self._rows.take([row])
+        if relabelling(self.recipe, own):
+            return set()
+        return set(compress(self.recipe.columns, expect(self.recipe, own).is_suspect))
 
     def changed(self, row: int, changes: Mapping[Hashable, Any]) -> tuple[Floats, Floats]:
         """The row with these changes: in the user's units, and prepared."""
@@ -77,7 +83,7 @@ class Expectations:
             raise InputError(f"{value!r} cannot stand at {cell}. Give a finite number.") from None
         return value if isinstance(value, int) else number
 
-    def _rounded(self, expected: suspects.Expectation) -> Floats:
+    def _rounded(self, expected: Expectation) -> Floats:
         """To the digits that matter, and to no more decimals than the column has."""
         with np.errstate(divide="ignore"):
             decimals = np.minimum(self._decimals, -np.floor(np.log10(expected.leeway)))

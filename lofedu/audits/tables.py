@@ -32,7 +32,7 @@ def audit(
     columns: Iterable[Hashable] | None = None,
     *,
     against: Any = None,
-    metric: str | DistanceFunction = "euclidean",
+    metric: str | DistanceFunction | Metric = "euclidean",
     p: float | None = None,
     **file_options: Any,
 ) -> Audit:
@@ -64,13 +64,10 @@ def audit(
     _check_enough_rows(reference)
     k = checked_k(default_k(len(reference.table)) if k is None else k, len(reference.table))
     recipe = Recipe.learn(reference, k) if scale == "auto" else None
-    if recipe is not None:
-        scored = trace(recipe.table(reference), k, distance)
-    elif against is None or scale is None:
-        scored = trace(reference.table, k, distance, scale)
+    if recipe is None:
+        scored = _scaled_trace(reference, reading, k, distance, scale)
     else:
-        divisors = divisors_for_new_rows(reference.table, reading.table, scale)
-        scored = Trace.of(reference.table, Space(reference.table, distance, divisors), k, scale)
+        scored = trace(recipe.table(reference), k, distance)
     verdict = decide(scored.lof, cutoff, contamination)
     if against is not None:
         scored = scored.score_new(recipe.table(reading) if recipe else reading.table)
@@ -100,6 +97,13 @@ def _scale_for(metric: Metric, scale: str | None) -> str | None:
     if not metric.can_scale:
         return None
     return "standard" if scale == "auto" and not metric.is_straight else scale
+
+
+def _scaled_trace(known: Reading, new: Reading, k: int, metric: Metric, scale: str | None) -> Trace:
+    if new is known or scale is None:
+        return trace(known.table, k, metric, scale)
+    divisors = divisors_for_new_rows(known.table, new.table, scale)
+    return Trace.of(known.table, Space(known.table, metric, divisors), k, scale)
 
 
 def _scorable(reading: Reading, reference: Reading, scale: str | None) -> Reading:

@@ -193,8 +193,9 @@ class AutoPreparation(Preparation):
             needed = max(correlation.rows_needed(len(names)), len(self.recipe.columns))
             return [], self._too_few(needed, f"to learn how {len(names):,} columns move together")
         return names, (
-            "where columns rise and fall together, that shared part is made smaller. A value then "
-            "stands out if it is ordinary by itself, but does not fit the other values of its row."
+            "where columns rise and fall together among similar rows, that shared part is made "
+            "smaller. A value then stands out if it is ordinary by itself, but does not fit the "
+            "other values of its row."
         )
 
     @property

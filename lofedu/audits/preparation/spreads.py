@@ -149,7 +149,7 @@ def _is_nearly_constant(deviations: Floats) -> Bools:
     """The columns in which any other value is a spike. In a sparse table that is the rule."""
     others = (abs(deviations) > 0).sum(axis=0)
     is_rare: Bools = (others > 0) & (others < max(3, len(deviations) / 100))
-    return is_rare & (is_rare.sum() <= MOST_FLAGS)
+    return is_rare & bool(is_rare.sum() <= MOST_FLAGS)
 
 
 def _is_wild(values: Floats) -> Bools:

@@ -24,6 +24,7 @@ class Expectation(NamedTuple):
     values: Floats  # in the user's units
     leeway: Floats  # a difference too small to matter, in the same units
     shares: Floats  # of the squared distance to the rows like it; 0 for a gap
+    is_suspect: Bools
 
 
 class Relabelling(NamedTuple):
@@ -51,7 +52,8 @@ def expect(recipe: Recipe, row: Rows) -> Expectation:
     expected = typical + width * np.where(theory.is_suspect, theory.mended, theory.center)
     small = width * correlation.spread_beside_others / 10
     leeway = restore(expected + small) / 2 - restore(expected - small) / 2
-    return Expectation(restore(expected), leeway, _shares(correlation, own, theory))
+    shares = _shares(correlation, own, theory)
+    return Expectation(restore(expected), leeway, shares, theory.is_suspect)
 
 
 def relabelling(recipe: Recipe, row: Rows) -> Relabelling | None:

@@ -221,6 +221,7 @@ def test_a_class_exercise_is_only_standardized():
     audit = lofedu.audit(points, 2)
     assert audit.trace.lof == pytest.approx(lofedu.trace(points, 2, scale="standard").lof)
     assert [step.name for step in audit.preparation.steps if step.columns] == ["spread"]
+    assert list(lofedu.audit(points, 2, cutoff=1.1).explain("D").changes) == [0]
     assert "it takes 30, and there are 4" in audit.preparation.steps[0].text
 
 
