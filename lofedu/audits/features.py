@@ -33,17 +33,16 @@ class Surroundings:
     reference: Table
 
     def features(self, row: int, most: int | None = None) -> list[Feature]:
-        """Largest share first. There are none if the metric has no columns."""
+        """Largest share first, but a typical value never leads. Some metrics have no columns."""
         if not self.trace.metric.has_coordinates:
             return []
         rows, copies = self.neighbors(row)
         shares, own = self._shares(row, rows, copies), self.table.values[row]
-        leading = np.argsort(-shares, kind="stable")[:most].tolist()
-        # After a model's own steps, the metric knows nothing about the original values.
-        metric = (
-            self.trace.metric if (own == self.trace.data[row]).all() else as_metric("euclidean")
-        )
+        is_as_given = (own == self.trace.data[row]).all()  # not so after a model's own steps
+        metric = self.trace.metric if is_as_given else as_metric("euclidean")
         typical = metric.typical(own, self.reference.values[rows], copies)
+        order = np.argsort(-shares, kind="stable").tolist()
+        order.insert(0, order.pop(int((own != typical)[order].argmax())))
         return [
             Feature(
                 self.table.columns[column],
@@ -51,7 +50,7 @@ class Surroundings:
                 float(f"{typical[column]:.15g}"),  # 1.615, not 1.6150000000000002
                 float(shares[column]),
             )
-            for column in leading
+            for column in order[:most]
         ]
 
     def neighbors(self, row: int) -> tuple[Ints, Ints]:

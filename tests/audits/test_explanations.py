@@ -102,6 +102,13 @@ def test_shares_and_medians_count_every_copy_of_a_neighbor(metric, terms):
         assert feature.typical == np.median(neighbors[:, feature.name])
 
 
+def test_a_value_that_is_the_neighbors_median_never_leads():
+    rows = [[4, 20], *[[4, 21]] * 3, *[[8, 21]] * 2]
+    first, second = lofedu.audit(rows, 5, scale=None).features(0)
+    assert (first[:3], second[:3]) == ((1, 20, 21), (0, 4, 4))
+    assert second.share > first.share
+
+
 def test_a_metric_without_columns_says_so():
     why = lofedu.audit(cdist(WINE, WINE), metric="precomputed").explain(18)
     assert (why.features, why.changes, why.unscaled) == ([], None, None)
