@@ -44,9 +44,9 @@ function scoreCard(app) {
     h(
       "p",
       { class: "lp-muted" },
-      !name.endsWith(label) && `${label} at `,
+      `${name.endsWith(label) ? name : label} lies at `,
       h("span", { "data-field": "position" }, point.position),
-      ` is ${point.meaning}.`,
+      ` and is ${point.meaning}.`,
     ),
   ];
 }
