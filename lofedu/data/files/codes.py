@@ -56,7 +56,8 @@ def _kind_if_unsorted(values: Floats) -> str | None:
     kind, is_narrow = kind_by_shape(values), high < 1.02 * low
     if digits >= 10 or (digits >= 7 and is_narrow):
         return kind
-    return UNCLEAR if kind == CODE and (digits >= 8 or is_narrow) else None
+    could_be = kind is not None if digits == 9 else kind == CODE and (digits == 8 or is_narrow)
+    return UNCLEAR if could_be else None
 
 
 def kind_by_shape(values: Floats) -> str | None:

@@ -69,6 +69,10 @@ class Column:
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " no ")
         return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
+    def sample(self, rows: Bools) -> list[str]:
+        """Some cells from all over these rows, as text."""
+        return [str(self.cells[row]) for row in numerals.spread_sample(rows.nonzero()[0])]
+
     def whole_numbers(self, rounded: Floats) -> NDArray[Any] | None:
         """The cells with all their digits, which floats above 2**53 lose. None unless whole."""
         if self.cells.dtype.kind in "iuO":
@@ -171,10 +175,8 @@ def _cells_of(series: Any) -> NDArray[Any]:
     if cells.dtype.kind == "m":
         texts = [f"{seconds} s".replace("nan s", "") for seconds in cells / np.timedelta64(1, "s")]
     elif cells.dtype.kind == "M":
-        texts = [
-            text.replace("T", " ") if text != "NaT" else ""
-            for text in np.datetime_as_string(cells, "auto").tolist()
-        ]
+        written = np.datetime_as_string(cells, "auto").tolist()
+        texts = [text.replace("NaT", "").replace("T", " ") for text in written]
     else:
         texts = [str(cell).strip() for cell in cells]
     return np.array(["" if text in NULLS else text for text in texts], TEXT)

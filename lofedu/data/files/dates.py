@@ -23,9 +23,8 @@ _DATE = re.compile(
 )
 
 
-def are_written_dates(cells: Texts) -> bool:
-    sample = spread_sample(cells)
-    return 2 * sum(bool(_DATE.match(str(cell))) for cell in sample) > len(sample)
+def are_written_dates(sample: list[str]) -> bool:
+    return 2 * sum(bool(_DATE.match(cell)) for cell in sample) > len(sample)
 
 
 def are_clock_readings(cells: Texts) -> bool:
@@ -41,10 +40,9 @@ def seconds(cell: str) -> float:
     return round(60 * whole_minutes + float(found[3].replace(",", ".")), 9)
 
 
-def are_durations(cells: Texts, values: Floats) -> bool:
+def are_durations(sample: list[str], values: Floats) -> bool:
     """Times of day stay below 24 hours, and most fall after 6. A running clock keeps rising."""
-    sample = [cell for cell in spread_sample(cells) if ":" in cell]
-    first_fields = np.array([number(cell.partition(":")[0], ".") for cell in sample])
+    first_fields = np.array([number(cell.split(":")[0], ".") for cell in sample if ":" in cell])
     has_fractions = any(re.fullmatch(r"\d+:\d\d[.,]\d+", cell) for cell in sample)
     if (np.diff(values) >= 0).all() and (values[0] < values[-1] / 4 or values[0] > 3600):
         return False

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +10,6 @@ from lofedu.data.files.numerals import Texts, number, spread_sample
 from lofedu.data.table import Names
 
 ENOUGH_VOTES = 15
-
-
-class Poll(NamedTuple):
-    votes: Counter[str]  # mark: how many cells fit only this one
-    unclear: list[int]  # the positions of cells that fit both
 
 
 def decimal_marks(
@@ -28,7 +22,7 @@ def decimal_marks(
     if given not in (None, ".", ","):
         raise InputError(f"decimal={given!r} is no decimal mark. Use '.' or ','.")
     polls = {name: _poll(cells) for name, cells in texts.items()}
-    overall = sum((poll.votes for poll in polls.values()), Counter[str]())
+    overall = sum((votes for votes, _ in polls.values()), Counter[str]())
     marks = {}
     for name, (votes, unclear) in polls.items():
         cell = texts[name][unclear[0]] if unclear else ""
@@ -42,22 +36,21 @@ def decimal_marks(
                 "(decimal= in Python)."
             )
         marks[name] = mark or "."
-    in_use = Counter(marks[name] for name, poll in polls.items() if poll.votes or poll.unclear)
+    in_use = Counter(marks[name] for name, poll in polls.items() if any(poll))
     return marks, given or _winner(in_use, 0) or "."
 
 
-def _poll(cells: Texts) -> Poll:
+def _poll(cells: Texts) -> tuple[Counter[str], list[int]]:
+    """How many cells fit only the one mark or the other, and the rows of those that fit both."""
     has_mark = (np.strings.find(cells, ".") >= 0) | (np.strings.find(cells, ",") >= 0)
-    poll = Poll(Counter(), [])
-    for position in spread_sample(has_mark.nonzero()[0]):
-        fits = [mark for mark in ".," if not np.isnan(number(cells[position], mark))]
-        if len(fits) == 2:
-            poll.unclear.append(position)
-        else:
-            poll.votes.update(fits)
-        if poll.votes.total() == ENOUGH_VOTES:
+    votes, unclear = Counter[str](), []
+    for row in spread_sample(has_mark.nonzero()[0]):
+        fits = [mark for mark in ".," if not np.isnan(number(cells[row], mark))]
+        unclear += [row] if len(fits) == 2 else []
+        votes.update(fits if len(fits) == 1 else [])
+        if votes.total() == ENOUGH_VOTES:
             break
-    return poll
+    return votes, unclear
 
 
 def _winner(votes: Counter[str], unclear: int) -> str | None:

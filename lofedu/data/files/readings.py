@@ -140,11 +140,10 @@ class Reading:
 
     def _faults(self, row: int) -> str:
         gaps = self.gaps_in(row)
-        faults = list(gaps.values())
-        if len(faults) > 1 and all(fault.endswith(" is empty") for fault in faults):
+        if len(gaps) > 1 and all(fault.endswith(" is empty") for fault in gaps.values()):
             return f"the columns {some_of(list(gaps), 3)} are empty"
-        more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
-        return "; ".join(faults[:3]) + more
+        more = f"; and {len(gaps) - 3} more" if len(gaps) > 3 else ""
+        return "; ".join(list(gaps.values())[:3]) + more
 
     def _texts(self, name: Hashable) -> Texts:
         return np.array([*map(composed, self.by_name[name].texts())], TEXT)[self.positions]

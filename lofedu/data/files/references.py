@@ -13,6 +13,7 @@ from lofedu.data.files import codes, roles
 from lofedu.data.files.columns import Column, composed
 from lofedu.data.files.numerals import spread_sample
 from lofedu.data.files.reader import (
+    UNCLEAR_REMARK,
     Cells,
     Chosen,
     Id,
@@ -93,17 +94,13 @@ def _foreign_words(cells: Cells) -> set[str]:
 
 def _by_name(new: Cells, id: Id, reference: Reading) -> Reading:
     """The columns of the new rows take the reference's spelling of their names."""
-    wanted = [*reference.table.columns, *_present(reference.category_names, new)]
+    names, present = reference.table.columns, {str(name).casefold() for name in new.by_name}
+    categories = [name for name in reference.category_names if str(name).casefold() in present]
+    wanted = [*names, *categories]
     spelling = dict(zip(new.named(wanted), wanted, strict=True))
     ids = [] if id is None else [spelling.get(name, name) for name in new.named(id)]
     new = replace(new, columns=[replace(c, name=spelling.get(c.name, c.name)) for c in new.columns])
-    names = reference.table.columns
-    return reading_of(without_sums(new, names), ids, names, wanted[len(names) :])
-
-
-def _present(names: Any, cells: Cells) -> list[Hashable]:
-    present = {str(name).casefold() for name in cells.by_name}
-    return [name for name in names if str(name).casefold() in present]
+    return reading_of(without_sums(new, names), ids, names, categories)
 
 
 def _by_position(data: Any, reference: Reading) -> Reading:
@@ -147,4 +144,5 @@ def _without(running: list[Hashable], reading: Reading) -> Reading:
     kept = reading.measuring([name for name in reading.table.columns if name not in running])
     reasons = {name: RUNS_ON for name in running if name != reading.id}
     unclear = tuple(name for name in reading.unclear if name not in running)
-    return replace(kept, left_out=reading.left_out | reasons, unclear=unclear)
+    remarks = [text for text in reading.remarks if text not in map(UNCLEAR_REMARK.format, running)]
+    return replace(kept, left_out=reading.left_out | reasons, unclear=unclear, remarks=remarks)

@@ -8,7 +8,7 @@ from lofedu.data.arrays import Bools, Floats
 from lofedu.data.files import codes, dates
 from lofedu.data.files.codes import CODE, COUNTER, UNCLEAR
 from lofedu.data.files.columns import Column
-from lofedu.data.files.numerals import LIMIT_SIGNS, spread_sample
+from lofedu.data.files.numerals import LIMIT_SIGNS
 
 TEXT, CATEGORY, DATE = "text", "categories", "dates or times"
 EMPTY, MOSTLY_EMPTY = "empty", "more than half of its cells are empty"
@@ -45,7 +45,7 @@ def why_no_measurement(column: Column, rows: Bools, is_alone: bool) -> str | Non
         return MOSTLY_EMPTY
     values = column.values[rows & column.is_number]
     if column.is_clock:
-        return None if dates.are_durations(column.cells[rows], values) else DATE
+        return None if dates.are_durations(column.sample(rows), values) else DATE
     if is_a_quantity(column):
         return None
     if column.is_whole and CODE_NAME.search(column.words):
@@ -56,11 +56,11 @@ def why_no_measurement(column: Column, rows: Bools, is_alone: bool) -> str | Non
         return CODE
     if not column.is_whole or is_alone:
         return None
-    if ROW_NAME.search(column.words) and codes.counts_up(values):
-        return COUNTER
-    is_distinct = len(np.unique(values)) >= 0.95 * len(values)
-    if ROW_NAME.search(column.words) and is_distinct and column.words != "n":
-        return CODE
+    if ROW_NAME.search(column.words):
+        if codes.counts_up(values):
+            return COUNTER
+        if column.words != "n" and len(np.unique(values)) >= 0.95 * len(values):
+            return CODE
     return codes.kind_of_code(values)
 
 
@@ -71,7 +71,7 @@ def why_not_numeric(column: Column, rows: Bools) -> str | None:
         return EMPTY
     if 2 * column.is_number[filled].sum() >= filled.sum():
         return TEXT if _are_numbered_names(column, filled) else None
-    return DATE if dates.are_written_dates(column.cells[filled]) else TEXT
+    return DATE if dates.are_written_dates(column.sample(filled)) else TEXT
 
 
 def is_category(column: Column, kind: str | None, rows: Bools) -> bool:
@@ -86,7 +86,7 @@ def _are_numbered_names(column: Column, filled: Bools) -> bool:
     """Stations 1A, 1B and 2A, the classes 1st and 2nd, or the age groups <40 and >=40."""
     if not column.is_text or column.is_clock:
         return False
-    numerals = spread_sample(column.cells[filled & column.is_number], 40)
+    numerals = column.sample(filled & column.is_number)
     if all(cell[0] in LIMIT_SIGNS for cell in numerals):
         return True
     if not column.is_whole:
@@ -127,6 +127,6 @@ def _kind_of_date(values: Floats, name: str) -> str | None:
 
 def _has_leading_zeros(column: Column) -> bool:
     """Most cells have them, or some do where all have five or more digits, as postal codes do."""
-    sample = spread_sample(column.cells[column.is_number]) if column.is_text else []
+    sample = column.sample(column.is_number)
     padded = sum(bool(re.fullmatch(r"0\d{2,}", cell)) for cell in sample)
     return 2 * padded > len(sample) or (padded > 1 and min(map(len, sample)) >= 5)

@@ -49,10 +49,9 @@ def sums(values: Floats) -> dict[int, str]:
     """The rows that add up the rows just above or just below them, each with the reason."""
     found: dict[int, str] = {}
     rows = np.arange(len(values))
-    for _ in ("subtotals", "totals of those", "a grand total"):
+    while len(rows) > 2:  # subtotals first, and then the totals of those
         for order in (rows, rows[::-1]):
-            ledger = Ledger(values[order])
-            found |= {int(order[row]): why for row, why in ledger.sums().items()}
+            found |= {int(order[row]): why for row, why in Ledger(values[order]).sums().items()}
         if not np.isin(rows, list(found)).any():
             break
         rows = np.setdiff1d(rows, list(found))
@@ -69,8 +68,6 @@ class Ledger:
         self.finest_step, self.usual_step, self.usual_size = np.array([*map(_scale, values.T)]).T
 
     def sums(self) -> dict[int, str]:
-        if len(self.values) < 3:
-            return {}
         return self._total() | dict.fromkeys(self._subtotals(), IS_A_SUM)
 
     def _total(self) -> dict[int, str]:

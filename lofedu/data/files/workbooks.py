@@ -4,10 +4,9 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 from lofedu.data import limits
@@ -25,18 +24,21 @@ UNSTORED_FORMULAS = (
 
 def sheet_of_workbook(content: bytes, source: Source, wanted: str | None) -> Sheet:
     check_size(len(content), MAX_WORKBOOK_BYTES, source.name)
-    grids = _open(content, source.name, wanted)
+    merges = b"opendocument" not in content[:100]  # the library finds none in such a file
+    grids = _open(content, source.name, wanted, merges)
     name, remarks = _sheet_with_data(grids, source.name)
     grid = grids[name]
     limits.check_shape(grid.total_height, grid.total_width)
     sheet = sheet_of(replace(source, sheet=name), _rows(grid), grid.total_height)
-    _fill_merged_cells(sheet, grid)
+    for (top, left), (bottom, _) in grid.merged_cell_ranges if merges else ():
+        column = sheet.cells[top : bottom + 1, left : left + 1]
+        column[1:] = column[:1]  # a merged cell belongs to each of its rows
     if _has_unstored_formulas(content):
         remarks.append(UNSTORED_FORMULAS)
     return sheet._replace(remarks=remarks)
 
 
-def _open(content: bytes, file: str, wanted: str | None) -> dict[str, Any]:
+def _open(content: bytes, file: str, wanted: str | None, merges: bool) -> dict[str, Any]:
     """The wanted sheet, or else all visible ones."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -51,8 +53,7 @@ def _open(content: bytes, file: str, wanted: str | None) -> dict[str, Any]:
             raise InputError(
                 f"{file} has no sheet named {wanted!r}. Use one of {some_of(book.sheet_names)}."
             )
-        can_merge = b"opendocument" not in content[:100]
-        return {name: book.get_sheet_by_name(name, load_merged_cells=can_merge) for name in names}
+        return {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names}
     except CalamineError as error:
         raise InputError(
             f"{file} cannot be opened as a workbook ({error}). "
@@ -77,20 +78,16 @@ def _sheet_with_data(grids: dict[str, Any], file: str) -> tuple[str, list[str]]:
 
 
 def _rows(grid: Any) -> Iterator[list[str]]:
-    if grid.start is None:
-        return
-    margin, rows = [""] * grid.start[1], grid.iter_rows(preserve_errors=True)
-    for number in count(1):
-        try:
-            row = next(rows, None)
-        except OverflowError:
-            raise InputError(
-                f"In row {number} of the sheet {grid.name!r}, a cell that is formatted as a "
-                "duration holds a number too large for one. Correct that cell."
-            ) from None
-        if row is None:
-            return
-        yield [*margin, *map(_cell_text, row)]
+    number = 1
+    try:
+        for row in grid.iter_rows(preserve_errors=True) if grid.start else ():
+            yield [*[""] * grid.start[1], *map(_cell_text, row)]
+            number += 1
+    except OverflowError:
+        raise InputError(
+            f"In row {number} of the sheet {grid.name!r}, a cell that is formatted as a "
+            "duration holds a number too large for one. Correct that cell."
+        ) from None
 
 
 def _cell_text(cell: Any) -> str:
@@ -101,16 +98,6 @@ def _cell_text(cell: Any) -> str:
     if isinstance(cell, date):
         return str(cell).removesuffix(" 00:00:00")
     return str(getattr(cell, "value", cell))  # an error cell has a value, such as #DIV/0!
-
-
-def _fill_merged_cells(sheet: Sheet, grid: Any) -> None:
-    """A cell that is merged over several rows belongs to each of them."""
-    from python_calamine import CalamineError
-
-    with suppress(CalamineError):  # an OpenDocument file does not tell
-        for (top, left), (bottom, _) in grid.merged_cell_ranges:
-            column = sheet.cells[top : bottom + 1, left : left + 1]
-            column[1:] = column[:1]
 
 
 def _has_unstored_formulas(content: bytes) -> bool:
