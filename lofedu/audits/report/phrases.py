@@ -1,5 +1,6 @@
 """Numbers and phrases that every output of an audit has in common."""
 
+import unicodedata
 from collections.abc import Iterable
 from math import floor, inf, log10
 
@@ -53,7 +54,9 @@ def value(audit: Scoring, feature: Feature, number: float | str) -> str:
         written = f"{float(written):,.{len(written.partition('.')[2])}f}"
     column = audit.reading.by_name.get(feature.name)
     unit = "" if column is None else "s" if column.is_clock else column.unit
-    return f"{written} {unit}".rstrip()
+    if unit and unicodedata.category(unit[-1]) == "Sc":  # a currency
+        return f"{unit}{written}"
+    return f"{written}{unit}" if unit in ("", "%") else f"{written} {unit}"
 
 
 def values(audit: Scoring, feature: Feature) -> tuple[str, str]:
@@ -64,7 +67,7 @@ def _digits(feature: Feature) -> int:
     """Enough to tell the row's value from the typical one."""
     size, gap = max(abs(feature.value), abs(feature.typical)), abs(feature.value - feature.typical)
     needed = floor(log10(size / gap)) + 3 if 0 < gap < inf else 10
-    return min(max(needed, 6), 15)
+    return min(max(needed, 6), 17)
 
 
 def peers(audit: Scoring) -> str:
