@@ -161,3 +161,21 @@ def test_flags_that_fall_at_random_hardly_ever_gather():
 def test_a_category_that_holds_most_rows_is_no_gathering():
     table = with_faults(parts().assign(shift=["A"] * 280 + ["B"] * 20), range(0, 280, 35))
     assert find_gatherings(lofedu.audit(table, cutoff=3)) == []
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("cell", [-1.7e308, 1.7e308, 1e200])
+def test_a_huge_cell_is_told_without_a_broken_figure(cell):
+    table = parts()
+    table.loc[3, "mass"] = cell
+    page = report.as_html(lofedu.audit(table), top=1)
+    assert f"because its mass is {cell:g} where" in page
+    assert not re.search(r"[ML ](nan|inf)\b", page)
+
+
+def test_an_amount_of_money_has_its_currency_in_front():
+    table = parts()
+    table["mass"] = [
+        f"£{9000 if row == 3 else mass:,.2f}" for row, mass in enumerate(table["mass"])
+    ]
+    assert "its mass is £9,000 where" in said(lofedu.audit(table).explain("P3"))

@@ -17,6 +17,7 @@ from lofedu.render.escape import for_html, shortened
 STYLE = (files(__package__) / "charts.css").read_text("utf-8")  # it uses the palette's variables
 SIZE = (340, 210)
 MOST_DOTS = 600
+LARGEST = 1e100  # of the values that an axis can hold
 VERDICTS = {"flag": "flagged", "passed": "not flagged", "cutoff": "cutoff"}
 
 
@@ -74,10 +75,12 @@ def among_neighbors(why: Explanation) -> str:
     group, members = _own_group(why)
     is_misplaced = isinstance(why.features[0].value, str)
     close = np.vstack([near, own, typical, *([dots(members)] if is_misplaced else [])])
+    if abs(close).max() > LARGEST:
+        return ""
     reach = 2 * np.ptp(close, axis=0)  # farther rows would shrink the neighborhood to a dot
     others, alike = (
         far[((far >= close.min(0) - reach) & (far <= close.max(0) + reach)).all(1)]
-        for far in (dots(sample), dots(members))
+        for far in (dots(np.setdiff1d(sample, members)), dots(members))
     )
     x, y = map(_axis, features, np.vstack([close, others, alike]).T)
     chart, this = Chart(x, y, *SIZE), "flag" if why.is_flagged else "unflagged"
@@ -89,7 +92,8 @@ def among_neighbors(why: Explanation) -> str:
         chart.dots(shown[:, 0], shown[:, 1], kind)
     whose = "reference " * phrases.is_new(audit)
     keys = {this: "this row", "passed": f"{whose}neighbors"}
-    keys |= {"group": group, "other": "others"} if len(alike) else {"other": "others"}
+    keys |= {"group": group} if len(alike) else {}
+    keys |= {"other": "others"} if len(others) else {}
     moved = [f.name in (why.changes or ()) for f in features]
     if any(moved):
         cured = np.where(moved, typical, own)

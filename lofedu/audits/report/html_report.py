@@ -201,8 +201,9 @@ def _method(audit: Audit) -> str:
 
 def _record(audit: Scoring, repeat: command.Command | None) -> str:
     versions = ", ".join(f"{name} {number}" for name, number in provenance.versions(audit).items())
-    facts = [("Date", str(date.today())), *_input("Input", audit.reading)]
-    facts += _input("Reference", audit.reference) if phrases.is_new(audit) else []
+    names = provenance.paths(audit) or ["", ""]
+    facts = [("Date", str(date.today())), *_input("Input", audit.reading, names[0])]
+    facts += _input("Reference", audit.reference, names[-1]) if phrases.is_new(audit) else []
     facts += [("Software", versions)]
     how = ""
     if repeat is not None:
@@ -222,9 +223,13 @@ def _record(audit: Scoring, repeat: command.Command | None) -> str:
     )
 
 
-def _input(role: str, reading: Reading) -> list[tuple[str, str]]:
+def _input(role: str, reading: Reading, path: str) -> list[tuple[str, str]]:
     known = provenance.of_input(reading)
-    name = known["name"] or "data in memory; the hash is of its scored values, as float64 by row"
+    name = (
+        path
+        or known["name"]
+        or "data in memory; the hash is of its scored values, as float64 by row"
+    )
     return [(role, for_html(name)), ("SHA-256", f"<code>{known['sha256']}</code>")]
 
 

@@ -21,7 +21,7 @@ def of_input(reading: Reading) -> dict[str, Any]:
     """A file is known by its bytes; other data by its scored values, as float64 row by row."""
     if reading.source is not None:
         return asdict(reading.source)
-    values = np.ascontiguousarray(reading.table.values, dtype="<f8")
+    values = np.ascontiguousarray(reading.values, dtype="<f8")
     return {"name": None, "sha256": hashlib.sha256(values.tobytes()).hexdigest()}
 
 
