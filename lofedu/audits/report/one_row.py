@@ -214,7 +214,9 @@ def leading_measurements(why: Explanation) -> list[Feature]:
 
 
 def about_neighbors(why: Explanation) -> str:
-    sentences = [cell.sentence for cell in context.shared(why) if not cell.is_unlike_row][:2]
+    doubted = [feature.name for feature in why.features[:1]]
+    alike = (cell for cell in context.shared(why) if not cell.is_unlike_row)
+    sentences = [cell.sentence for cell in alike if cell.column not in doubted][:2]
     origin = "They are rows of the reference, marked “ref.”, and not of the audited table."
     return " ".join([origin] * phrases.is_new(why.audit) + sentences)
 
