@@ -10,7 +10,7 @@ Moved = Sequence[Feature]  # columns that are moved to their typical value
 
 
 def find_changes(
-    features: Sequence[Feature], clears: Callable[[Moved], bool], suspects: Collection[Hashable]
+    features: Sequence[Feature], clears: Callable[[Moved], bool], wrong: Collection[Hashable]
 ) -> Moved | None:
     """Try single columns, largest share first; then ever more of the leading ones.
 
@@ -18,9 +18,9 @@ def find_changes(
     might just move the row among others that have the remaining fault.
     """
     movable = [feature for feature in features if feature.value != feature.typical]
-    wrong = [feature for feature in movable if feature.name in suspects and feature.share > 0.05]
-    if len(wrong) > 1 and clears(wrong):
-        return wrong
+    faults = [feature for feature in movable if feature.name in wrong and feature.share > 0.05]
+    if len(faults) > 1 and clears(faults):
+        return faults
     for feature in movable[:TRIED_ALONE]:
         if clears([feature]):
             return [feature]

@@ -46,11 +46,11 @@ class Expectations:
                 found.append(Feature(self.recipe.columns[at], *numbers))
         return found[:most]
 
-    def suspects(self, row: int) -> set[Hashable]:
+    def wrong_values(self, row: int) -> set[Hashable]:
         own = self._rows.take([row])
         if relabelling(self.recipe, own):
             return set()
-        return set(compress(self.recipe.columns, expect(self.recipe, own).is_suspect))
+        return set(compress(self.recipe.columns, expect(self.recipe, own).is_wrong))
 
     def changed(self, row: int, changes: Mapping[Hashable, Any]) -> tuple[Floats, Floats]:
         """The row with these changes: in the user's units, and prepared."""

@@ -128,7 +128,7 @@ class Explanation(Shown):
             self.is_flagged and self.artifact is None and is_above(self.exact_lof, self.cutoff)
         ):
             return None
-        return find_changes(self.features, clears, self.audit.suspects(self.row))
+        return find_changes(self.features, clears, self.audit.wrong_values(self.row))
 
     def _rescored(self, moved: Moved) -> float | None:
         changes = _at_typical(moved)

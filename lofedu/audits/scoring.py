@@ -130,9 +130,9 @@ class Scoring:
         gaps, near = self.reading.gaps_in(row), self.surroundings.features(row)
         return [f for f in near if f.name not in gaps and f.value != f.typical][:most] or found
 
-    def suspects(self, row: int) -> set[Hashable]:
-        """The columns whose values do not fit the rest of the row. Only "auto" can tell."""
-        return set() if self._expectations is None else self._expectations.suspects(row)
+    def wrong_values(self, row: int) -> set[Hashable]:
+        """The columns whose values are far from fitting the rest of the row. Only "auto" can tell."""
+        return set() if self._expectations is None else self._expectations.wrong_values(row)
 
     def what_if(self, label: Hashable, changes: Mapping[Any, Any]) -> WhatIf:
         """The row as it would be scored with these values, the preparation held fixed."""

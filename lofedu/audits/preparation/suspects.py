@@ -14,7 +14,7 @@ from lofedu.audits.preparation.correlation import Correlation
 from lofedu.audits.preparation.recipe import Recipe, Rows
 from lofedu.data.arrays import Bools, Floats
 
-ODD = 3.5  # spreads
+ODD, WRONG = 3.5, 10  # spreads
 MOST_SOUGHT = 5
 COMPARED_WITH = 21  # rows
 CLUSTER = 41  # rows; enough to outvote a few that share the same error
@@ -24,7 +24,7 @@ class Expectation(NamedTuple):
     values: Floats  # in the user's units
     leeway: Floats  # a difference too small to matter, in the same units
     shares: Floats  # of the squared distance to the rows like it; 0 for a gap
-    is_suspect: Bools
+    is_wrong: Bools  # far beyond what a merely unusual value would be
 
 
 class Relabelling(NamedTuple):
@@ -52,8 +52,8 @@ def expect(recipe: Recipe, row: Rows) -> Expectation:
     expected = typical + width * np.where(theory.is_suspect, theory.mended, theory.center)
     small = width * correlation.spread_beside_others / 10
     leeway = restore(expected + small) / 2 - restore(expected - small) / 2
-    shares = _shares(correlation, own, theory)
-    return Expectation(restore(expected), leeway, shares, theory.is_suspect)
+    is_wrong = abs(own - theory.mended) > WRONG * correlation.spread_beside_others
+    return Expectation(restore(expected), leeway, _shares(correlation, own, theory), is_wrong)
 
 
 def relabelling(recipe: Recipe, row: Rows) -> Relabelling | None:
