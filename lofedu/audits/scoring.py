@@ -131,7 +131,7 @@ class Scoring:
         return [f for f in near if f.name not in gaps and f.value != f.typical][:most] or found
 
     def wrong_values(self, row: int) -> set[Hashable]:
-        """The columns whose values are far from fitting the rest of the row. Only "auto" can tell."""
+        """The columns that are far from fitting the rest of the row. Only "auto" can tell."""
         return set() if self._expectations is None else self._expectations.wrong_values(row)
 
     def what_if(self, label: Hashable, changes: Mapping[Any, Any]) -> WhatIf:
