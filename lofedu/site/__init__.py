@@ -3,7 +3,7 @@
 When the site is built:
 build       gathers all files and writes them into a folder
 runtime     fetches Pyodide and its wheels; bytecode compiles them
-layout      what every page has: the head, the menu and the footer
+template    what every page has: the head, the menu and the footer
 pages       the start page, the Playground, the calculator, the practice page and the licenses
 course      the notebooks as pages
 

@@ -14,7 +14,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from lofedu.render import html
-from lofedu.site import layout
+from lofedu.site import template
 from lofedu.site.links import to_link
 
 Json = dict[str, Any]
@@ -76,7 +76,7 @@ def _contents(openings: dict[str, tuple[str, str]]) -> str:
         for name, (title, question) in openings.items()
     )
     content = f'<article><h1>Course</h1><p>{ABOUT}</p></article><div class="offers">{lessons}</div>'
-    return layout.page("course/index.html", "Course", content)
+    return template.page("course/index.html", "Course", content)
 
 
 def _lesson(name: str, cells: list[Json], openings: dict[str, tuple[str, str]]) -> str:
@@ -89,7 +89,7 @@ def _lesson(name: str, cells: list[Json], openings: dict[str, tuple[str, str]]) 
     article = "\n".join(map(_cell, cells))
     content = f'<article>{article}</article><nav aria-label="Lessons">{lessons}{download}</nav>'
     script = "live.js" if 'class="live"' in article else ""
-    return layout.page(f"course/{name}.html", openings[name][0], content, script)
+    return template.page(f"course/{name}.html", openings[name][0], content, script)
 
 
 def _cell(cell: Json) -> str:
@@ -106,7 +106,7 @@ def _output(output: Json) -> str:
     data = {kind: _text(value) for kind, value in output.get("data", {}).items()}
     about = output.get("metadata", {})
     if state := about.get("lofedu", {}).get("playground"):
-        return layout.playground(to_link(state))
+        return template.playground(to_link(state))
     if "text/html" in data:
         shown = data["text/html"].replace(f"<style>{html.STYLE}</style>", "")
     elif "image/png" in data:

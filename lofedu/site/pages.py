@@ -8,8 +8,8 @@ from lofedu.render.escape import for_xml
 from lofedu.scores.verdict import DEFAULT_CUTOFF
 from lofedu.site import calculator, practice
 from lofedu.site.forms import box, button, menu
-from lofedu.site.layout import MENU, MESSAGE, page, playground
 from lofedu.site.links import to_link
+from lofedu.site.template import MENU, MESSAGE, page, playground
 
 WHAT_LOF_IS = (
     "The Local Outlier Factor (LOF) compares how crowded it is around a point with how crowded "

@@ -21,6 +21,8 @@ def firefox():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Firefox on the PATH")
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         options = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"]
+        # The tests need only 127.0.0.1, so Firefox's own services are kept from going online.
+        Path(profile, "user.js").write_text('user_pref("network.dns.disabled", true);')
         process = subprocess.Popen([path, *options], stderr=subprocess.DEVNULL)
         try:
             note = Path(profile, "WebDriverBiDiServer.json")

@@ -88,7 +88,10 @@ class TestPlayground:
         assert state["scene"] == "two_densities"
         lof = lofedu.trace(state["points"], state["k"], labels=state["labels"]).point("P").lof
         assert shown_lof(page) == pytest.approx(lof, abs=0.006)
-        with visit(browser, page.url) as other:
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.click("text=Copy link")
+        page.get_by_text("Copied").wait_for()
+        with visit(browser, page.evaluate("navigator.clipboard.readText()")) as other:
             rest(other)
             assert other.inner_text(".lp-panel") == page.inner_text(".lp-panel")
 
