@@ -4,10 +4,9 @@ LOF(A) needs the LRD of A's neighbors, which needs the k-dist of their neighbors
 depends on three rings of rows around A, and on no other row.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
@@ -21,20 +20,12 @@ from lofedu.lof.space import Space
 from lofedu.scores.sweeps import narrowing
 
 
-def rings(space: Space, k: int, centers: Floats) -> Iterator[Ints]:
-    """The sites within one step of these points, then within two, and so on.
-
-    A step leads to the k nearest sites, however many rows they hold. A site finds itself first.
-    """
+def ring(space: Space, k: int, centers: Floats) -> Ints:
+    """The k sites nearest to each point, however many rows they hold. A site finds itself first."""
     index, margin = space.index.ungrouped(), partial(rounding.margin, metric=space.metric)
-    reached, k = np.empty(0, dtype=np.intp), min(k, len(space.points))
-    while True:
-        near = search.candidates(index, k, centers, None, margin)
-        hides_the_gap = near.length[near.width.cumsum() - 1].min() == 0
-        fresh = np.setdiff1d(np.arange(len(space.points)) if hides_the_gap else near.site, reached)
-        reached = np.union1d(reached, fresh)
-        centers = space.points[fresh] if len(fresh) else centers[:1]
-        yield reached
+    near = search.candidates(index, min(k, len(space.points)), centers, None, margin)
+    hides_the_gap = near.length[near.width.cumsum() - 1].min() == 0
+    return np.arange(len(space.points)) if hides_the_gap else np.unique(near.site)
 
 
 def scores_nearby(
@@ -43,7 +34,8 @@ def scores_nearby(
     """(len(ks), len(rows)), as in a sweep. The rows are those of `new`, or else of the space."""
     own = space.index.sites.of_row[rows] if new is None else None
     centers = space.points[own] if new is None else space.place(new.take(rows))
-    sites = next(islice(rings(space, max(ks) + 1, centers), 1, None))
+    sites = ring(space, max(ks) + 1, centers)
+    sites = np.union1d(sites, ring(space, max(ks) + 1, space.points[sites]))
     of_centers = narrowing(space, max(ks), centers, own)
     of_rings = narrowing(space, max(ks), space.points[sites], sites)
     place = np.zeros(len(space.points), dtype=np.intp)  # the third ring's own values go unread
