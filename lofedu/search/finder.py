@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil
 from typing import Any, NamedTuple
@@ -14,7 +14,8 @@ from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
 from lofedu.search.blocks import CORES, keep_scratch_memory, one_blas_thread, run_blocks
 from lofedu.search.index import Index
-from lofedu.search.listing import FEW_CELLS, pick
+from lofedu.search.listing import FEW_CELLS, Listing, pick
+from lofedu.search.product import ProductSearch
 
 Margin = Callable[[Floats, Floats], Floats]
 
@@ -50,6 +51,8 @@ def candidates(
 def _in_blocks(finder: "Finder") -> Candidates:
     index, total = finder.index, len(finder.points)
     count, cost = finder.first_count(), index.method.cost
+    if finder.points is index.sites.points and isinstance(index.method, ProductSearch):
+        finder = replace(finder, listed=index.method.nearest_to_each_site(count))
     in_threads = total * cost > MICROSECONDS_FOR_THREADS and index.metric.bears_threads
     most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / cost)
     if total <= most and not (in_threads and total > 1):
@@ -68,6 +71,7 @@ class Finder:
     points: Floats
     own: Ints | None
     margin: Margin
+    listed: Listing | None = None  # a first list for all points, where one was made at once
 
     def first_count(self) -> int:
         """How many sites to list at first. Ties need more, and come with repeated values."""
@@ -85,7 +89,10 @@ class Finder:
     def find(self, which: slice | Ints, count: int) -> Candidates:
         points, sites = self.points[which], len(self.index.sites)
         count = min(count, sites)
-        site, length, horizon = self.index.method_for(count).nearest(points, count)
+        if self.listed is not None and count == self.listed.site.shape[1]:
+            site, length, horizon = Listing._make(array[which] for array in self.listed)
+        else:
+            site, length, horizon = self.index.method_for(count).nearest(points, count)
         site, length, copies = self._other_rows(which, site, length)
         radius, gap = self._kth_length(length, copies), _gap(length)
         radius = radius + self.margin(points, np.minimum(radius, length[:, -1]))

@@ -114,7 +114,7 @@ def measured(points: Floats, queries: Floats, site: Ints, horizon: Floats, p: fl
 
 def blurred(listing: Listing) -> Ints:
     """The queries for which the bound was too rough to tell the near sites apart."""
-    return np.flatnonzero(listing.horizon < 0.98 * listing.length[:, -1])
+    return np.flatnonzero(listing.horizon <= 0.98 * listing.length[:, -1])
 
 
 def sharpened(listing: Listing, which: Ints, sharp: Listing) -> Listing:

@@ -19,6 +19,8 @@ from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats, Ints
 from lofedu.metrics import as_metric
+from lofedu.search import mutual
+from lofedu.search.blocks import CORES, run_blocks
 from lofedu.search.exhaustive import ExhaustiveSearch
 from lofedu.search.listing import (
     FEW_CELLS,
@@ -32,6 +34,7 @@ from lofedu.search.listing import (
 )
 
 BOUNDS_PER_CHUNK = 2**20
+LEAST_COST_TO_HALVE = 0.4  # microseconds for each listed site
 FAR = 1e12  # in units of the data's usual size. Cutting a coordinate off there only lowers a bound.
 
 
@@ -61,6 +64,30 @@ class ProductSearch:
         is_worth_a_look = self._dtype is np.float32 and len(rough) > 16
         closer = ProductSearch(self.points, queries[rough]) if is_worth_a_look else exhaustive
         return sharpened(listing, rough, closer.nearest(queries[rough], count))
+
+    def nearest_to_each_site(self, count: int) -> Listing | None:
+        """`nearest(points, count)` by half the product. None where that does not pay."""
+        points = self.points
+        if self.cost < LEAST_COST_TO_HALVE * count or not 64 * count < len(points) < 2**24:
+            return None
+        of_queries = _query_factors(self._centered(points), np.float32)
+        of_sites, margin = self._of_sites.T[: len(points)], _margin(points, np.float32)
+        try:
+            site, floor = mutual.nearest_by_bounds(of_queries, of_sites, count, margin)
+        except mutual.TooManyTiesError:
+            return None
+
+        def listed(rows: Ints) -> Listing:
+            listing = measured(
+                points, points[rows], site[rows], np.sqrt(floor[rows]) * self._unit, 2
+            )
+            if not len(rough := blurred(listing)):
+                return listing
+            return sharpened(listing, rough, self.nearest(points[rows[rough]], count))
+
+        blocks = np.array_split(np.arange(len(points)), CORES * (len(points) // 10_000 + 1))
+        with run_blocks(listed, blocks, "Measuring", in_threads=True) as parts:
+            return Listing(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _list(self, queries: Floats, count: int) -> Listing:
         bounds = np.empty((min(self._chunk, len(queries)), self._of_sites.shape[1]), self._dtype)
@@ -107,9 +134,12 @@ def _query_factors(centered: Floats, dtype: Any) -> NDArray[Any]:
 
 
 def _shrunk_squares(centered: Floats, dtype: Any) -> Floats:
-    kind, terms = np.finfo(dtype), centered.shape[1] + 4
-    margin, tiny = 2 * terms * float(kind.eps), 4 * terms * float(kind.smallest_normal)
+    tiny = 4 * (centered.shape[1] + 4) * float(np.finfo(dtype).smallest_normal)
     squares: Floats = np.einsum("ij,ij->i", centered, centered)
-    squares *= 1 - margin
+    squares *= 1 - _margin(centered, dtype)
     squares -= tiny
     return squares
+
+
+def _margin(points: Floats, dtype: Any) -> float:
+    return 2 * (len(points.T) + 4) * float(np.finfo(dtype).eps)

@@ -134,6 +134,22 @@ def test_a_wide_table_agrees_with_its_matrix(kind, metric):
     assert_allclose(lofedu.trace(points, 7, metric).lof, expected.lof, rtol=1e-9)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("columns", [5, 40])
+def test_half_the_product_leaves_no_site_inside_its_horizon(monkeypatch, kind, columns):
+    monkeypatch.setattr("lofedu.search.product.LEAST_COST_TO_HALVE", 0)
+    points = np.unique(kind(np.random.default_rng(4), 1700, columns).astype(float), axis=0)
+    expected = lofedu.trace(cdist(points, points), 5, "precomputed")
+    monkeypatch.setattr(index, "choose_search", METHODS["product"])
+    assert_allclose(lofedu.trace(points, 5).lof, expected.lof, rtol=1e-9)
+    listing = ProductSearch(points).nearest_to_each_site(7)
+    if kind in (normal, far_outliers, large_offset, decimal_grid):  # the others may decline
+        distances = cdist(points, points)
+        assert_allclose(listing.length, np.take_along_axis(distances, listing.site, 1), rtol=1e-12)
+        np.put_along_axis(distances, listing.site, np.inf, axis=1)
+        assert (listing.horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
+
+
 @pytest.mark.parametrize("kind", KINDS[:5])
 def test_the_product_of_a_long_table_agrees_with_the_tree(kind):
     points = np.unique(kind(np.random.default_rng(2), 70_001, 12).astype(float), axis=0)
