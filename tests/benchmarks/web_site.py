@@ -99,9 +99,7 @@ def main():
         print(f"The site takes {size / 10**6:.1f} MB.")
         with served(folder) as site, chromium() as browser:
             painted, live = medians(start, browser, site.url)
-            print(
-                f"The Playground shows after {painted:.2f} s, and is live after {live:.1f} s."
-            )
+            print(f"The Playground shows after {painted:.2f} s, and is live after {live:.1f} s.")
             for metric in ("euclidean", "manhattan"):
                 done, pause = medians(audit, browser, site.url, metric)
                 print(f"5,000 × 10, {metric}: {done:.1f} s. The longest frame takes {pause:.2f} s.")
