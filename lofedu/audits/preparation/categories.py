@@ -23,7 +23,8 @@ Codes = Mapping[Hashable, Ints]  # the same, as `Category.codes` gives them
 
 ROWS_PER_LEVEL = 8
 LARGE_SHARE = 0.1  # of the rows; a large level also has rows for two neighborhoods
-APART = 3  # times their real distance, so that a row with the wrong level lands in the open
+APART = 3  # times the largest real distance between two large levels
+DISTINCT = 3  # spreads; nearer levels overlap, and may share their neighbors
 LEAST_EXPLAINED = 0.1  # of some column's variance
 MOST_CATEGORIES = 6
 ROUNDS = 4
@@ -123,9 +124,17 @@ def split(
         typical += effects
         places += effects - home
         if category is categories[0]:
-            places += APART * correlation.remove(home)
+            places += _apart(category, correlation) * correlation.remove(home)
     widths = _widths(standard, categories, codes)
     return Split(typical, widths, left / widths, places)
+
+
+def _apart(category: Category, correlation: Correlation) -> float:
+    """The factor that leaves room between distinct levels for a row with the wrong level."""
+    homes = correlation.remove(category.effects[category.is_large])
+    distances = np.linalg.norm(homes[:, None] - homes, axis=2)
+    distances = distances[distances > DISTINCT]
+    return APART * float(distances.max() / distances.min()) if len(distances) else APART
 
 
 def _likely_effects(category: Category, correlation: Correlation, left: Floats) -> Floats:

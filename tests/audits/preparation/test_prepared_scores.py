@@ -256,3 +256,13 @@ def test_an_audit_stored_by_the_first_release_repeats(shared_data, tmp_path, mon
     assert again["flagged"] == stored["flagged"]
     old, new = ([row["lof"] or 0 for row in audit["rows"]] for audit in (stored, again))
     assert new == pytest.approx(old, rel=1e-12)
+
+
+@pytest.mark.parametrize("sizes", [(0, 16, 24), (0, 8, 16, 24, 32)])
+def test_a_row_with_the_wrong_level_never_lands_among_a_third_level(sizes):
+    level = np.arange(60 * len(sizes)) % len(sizes)
+    table = pd.DataFrame(normal(len(level), 3) + np.array(sizes)[level, None]).add_prefix("x")
+    for wrong in range(1, len(sizes)):
+        audit = lofedu.audit(table.assign(size=[f"s{n}" for n in (wrong, *level[1:])]))
+        assert audit.flagged[0] == 0
+        assert audit.explain(0).changes == {"size": "s0"}
