@@ -124,9 +124,7 @@ class Explanation(Shown):
             lof = self._rescored(moved)
             return lof is not None and not is_above(lof, self.cutoff)
 
-        if not (
-            self.is_flagged and self.artifact is None and is_above(self.exact_lof, self.cutoff)
-        ):
+        if not self.is_flagged or self.artifact or not is_above(self.exact_lof, self.cutoff):
             return None
         return find_changes(self.features, clears, self.audit.wrong_values(self.row))
 

@@ -91,7 +91,7 @@ def _large_k(audit: Scoring) -> Finding | None:
 
 
 def _new_in_constant_column(audit: Scoring) -> Finding | None:
-    if audit.reading is audit.reference:
+    if not audit.is_new:
         return None
     found = departures(audit.reference.table, audit.reading.table)
     if not found:
@@ -168,7 +168,7 @@ def _many_high_scores(audit: Scoring) -> Finding | None:
     is_high = is_above(audit.exact.lof, DEFAULT_CUTOFF)
     if not any(is_high.mean() > share and is_high.sum() >= n for share, n in MANY_HIGH_SCORES):
         return None
-    if audit.exact.scored_against is None:
+    if not audit.is_new:
         meaning = "The data may have no clear clusters, or k may be too small."
         advice = f"Try a larger k, such as {min(2 * audit.exact.k, len(is_high) - 1)}."
     else:

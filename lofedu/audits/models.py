@@ -25,9 +25,8 @@ def audit_model(model: Any, data: Any, new: Any = None, *, id: Any = None) -> Au
     new:   unseen rows to explain instead, for a model with novelty=True.
     id:    a frame's column that names the rows, or a list of such columns.
     """
-    opened = open_model(
-        model, data, () if id is None else tuple(id) if isinstance(id, list) else (id,)
-    )
+    ids = () if id is None else tuple(id) if isinstance(id, list) else (id,)
+    opened = open_model(model, data, ids)
     reference, table = opened.read()
     reading, exact = reference, trace(table, opened.estimator.n_neighbors_, opened.metric)
     scores = -opened.estimator.negative_outlier_factor_

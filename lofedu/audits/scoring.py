@@ -41,6 +41,11 @@ class Scoring:
         return self.verdict.cutoff
 
     @property
+    def is_new(self) -> bool:
+        """Whether the neighbors come from a reference, and not from the audited rows."""
+        return self.reading is not self.reference
+
+    @property
     def scale(self) -> str | None:
         """What was really applied. With some metrics, "auto" stands for another scale."""
         return self.trace.scale if self.recipe is None else "auto"

@@ -1,6 +1,6 @@
 """How the results of an audit print themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from lofedu.render import html, text
@@ -17,6 +17,14 @@ class Shown:
 
     def _repr_html_(self) -> str:
         return html.render(self.blocks)
+
+
+def listed(items: Iterable[object], most: int = 8, last: str = "and") -> str:
+    """a, b and c."""
+    names = list(map(str, items))
+    if len(names) > most + 1:
+        names[most:] = [f"{len(names) - most:,} more"]
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def report() -> Any:

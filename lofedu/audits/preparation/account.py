@@ -1,6 +1,6 @@
 """What was done to each column and why, in plain words."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 
 from lofedu.audits.preparation import categories, correlation, spreads
 from lofedu.audits.preparation.recipe import Recipe, Rows
-from lofedu.audits.showing import Shown
+from lofedu.audits.showing import Shown, listed
 from lofedu.data.arrays import Bools, Floats
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading
@@ -18,7 +18,7 @@ from lofedu.render.document import Block, Grid, Paragraph
 from lofedu.render.numbers import count, decimal
 
 STEPS = ("logarithm", "spread", "categories", "gaps", "correlation")
-MOST_NAMED, MOST_LISTED = 8, 40
+MOST_LISTED = 40
 DIVISORS = {"standard": "standard deviation", "robust": "interquartile range"}
 IN_SHORT = {
     "logarithm": "logarithms of skewed columns",
@@ -98,7 +98,7 @@ class AutoPreparation(Preparation):
     @property
     def summary(self) -> str:
         done = [IN_SHORT[step.name] for step in self.steps if step.columns]
-        return f"The table was prepared: {_listed(done)}." if done else "No column varies."
+        return f"The table was prepared: {listed(done)}." if done else "No column varies."
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -140,7 +140,7 @@ class AutoPreparation(Preparation):
         if not (names := self._where(self.recipe.spreads.offset > 0)):
             return [], "no column has a long tail of high values, so none needs it."
         return names, (
-            f"there is a long tail of high values in {_listed(names)}. The logarithm shortens it, "
+            f"there is a long tail of high values in {listed(names)}. The logarithm shortens it, "
             "so that large values do not look odd only because they are large."
         )
 
@@ -162,7 +162,7 @@ class AutoPreparation(Preparation):
         used = [category.name for category in self.recipe.categories]
         unused = [name for name in self._offered if name not in used]
         sentences = [
-            f"each row is compared with what is typical of its {_listed(used)}, because the "
+            f"each row is compared with what is typical of its {listed(used)}, because the "
             "measurements differ between these groups. A rare group is no fault in itself."
             if used
             else "none is used."
@@ -170,7 +170,7 @@ class AutoPreparation(Preparation):
         if unused:
             more = "little more" if used else "little"
             sentences.append(
-                f"Knowing {_listed(unused, 'or')} tells {more} about the measurements."
+                f"Knowing {listed(unused, last='or')} tells {more} about the measurements."
             )
         return used, " ".join(sentences)
 
@@ -180,7 +180,7 @@ class AutoPreparation(Preparation):
             return [], "no scored row has one."
         names, rows = self._where(gaps.sum(axis=0) > 0), count(gaps.any(axis=1).sum(), "row")
         return names, (
-            f"a value is missing in {rows}, in {_listed(names, 'or')}. "
+            f"a value is missing in {rows}, in {listed(names, last='or')}. "
             "Each gap is filled from the most similar rows, so that a row is scored on the values "
             "that it has. A filled-in value is never named as the reason for a flag."
         )
@@ -219,10 +219,3 @@ def _done_to(learned: spreads.Spreads, at: int) -> str:
     first = f"log(1 + value / {decimal(offset, 3)}), then " if offset else ""
     without = f" (without {count(wild, 'far-off value')})" if wild else ""
     return f"{first}divided by its spread of {decimal(learned.spread[at], 3)}{without}"
-
-
-def _listed(items: Iterable[object], last: str = "and") -> str:
-    names = list(map(str, items))
-    if len(names) > MOST_NAMED + 1:
-        names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED:,} more"]
-    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

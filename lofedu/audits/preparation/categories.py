@@ -187,9 +187,8 @@ def _with_widths(
         excess = _means(known - _means(known, np.zeros_like(level)), level)
         shared = excess[:, steps > 0].mean(axis=1, keepdims=True)
         chance = 1 / np.sqrt(np.bincount(level))[:, None]
-        excess -= shared.clip(-chance / 2, chance / 2) + (excess - shared).clip(
-            -3 * chance, 3 * chance
-        )
+        own = excess - shared
+        excess -= shared.clip(-chance / 2, chance / 2) + own.clip(-3 * chance, 3 * chance)
         sizes = sizes - _at(excess, code, 0)
         found.append(replace(category, widths=np.exp(excess)))
     return found

@@ -20,9 +20,7 @@ class Correlation:
     center: Floats
     spread: Floats
     root: Floats | None  # the inverse square root of the correlations; None with too few rows
-    ridge: float = (
-        0  # added to each variance, so that an exact relation is not magnified without end
-    )
+    ridge: float = 0  # added to each variance, or an exact relation would be magnified without end
 
     @classmethod
     def learn(cls, departures: Floats, steps: Floats) -> "Correlation":

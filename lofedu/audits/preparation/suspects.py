@@ -127,10 +127,8 @@ def _center(recipe: Recipe, own: Floats, trusted: Floats) -> Floats:
     alike = recipe.examples.rows[recipe.examples.like(trusted, COMPARED_WITH)[0]]
     distances = np.linalg.norm(np.nan_to_num(alike - own) / recipe.correlation.spread, axis=1)
     if distances.min() < 1e-9 and len(alike) > 1:  # the row itself
-        alike, distances = (
-            np.delete(alike, distances.argmin(), 0),
-            np.delete(distances, distances.argmin()),
-        )
+        is_other = np.arange(len(alike)) != distances.argmin()
+        alike, distances = alike[is_other], distances[is_other]
     near = alike[distances <= 3 * np.quantile(distances, 0.3, method="lower")]
     return np.asarray(np.median(near, axis=0))
 

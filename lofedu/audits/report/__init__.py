@@ -1,6 +1,7 @@
 """An Audit as a terminal summary, a printable HTML page, JSON or CSV.
 
 all_rows, one_row         the words, as blocks for both terminal and HTML
+neighbors                 a row's neighbors and its worked steps
 html_report, charts       the printable page and its drawings
 json_report, csv_report   the outputs for programs and spreadsheets
 phrases, context          how values are written; a row's name, date and remarks

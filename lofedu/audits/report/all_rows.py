@@ -7,12 +7,13 @@ from lofedu.audits.audited import Audit
 from lofedu.audits.report import context, phrases, provenance
 from lofedu.audits.report.gatherings import Gathering, find_gatherings
 from lofedu.audits.scoring import Scoring
+from lofedu.audits.showing import listed
 from lofedu.data.files import Reading, Source
 from lofedu.render.document import Block, Grid, Heading, Paragraph, Title
 from lofedu.render.escape import shortened
 from lofedu.render.numbers import count, score
 
-MOST_LISTED = 10
+MOST_LISTED, MOST_NAMED = 10, 30  # rows, columns
 ADVICE = "A flag is a reason to investigate a row, not to delete it."
 
 
@@ -43,9 +44,9 @@ def of_audit(audit: Audit) -> list[Block]:
 
 def subject(audit: Scoring) -> str:
     if audit.model:
-        return "new rows against a fitted model" if phrases.is_new(audit) else "a fitted model"
+        return "new rows against a fitted model" if audit.is_new else "a fitted model"
     name = audit.reading.source.name if audit.reading.source else "a table"
-    if not phrases.is_new(audit):
+    if not audit.is_new:
         return name
     reference = audit.reference.source.name if audit.reference.source else "a reference table"
     return " against ".join(provenance.paths(audit) if name == reference else (name, reference))
@@ -100,7 +101,7 @@ def flags(audit: Scoring, rows: Sequence[int], *, across_k: bool) -> Grid:
 
 
 def _context(audit: Scoring, row: int) -> dict[Hashable, str]:
-    missing = phrases.listed(audit.reading.gaps_in(row), 3)
+    missing = listed(audit.reading.gaps_in(row), 3)
     return context.of_row(audit, row) | ({"no value for": missing} if missing else {})
 
 
@@ -126,7 +127,7 @@ def special_rows(audit: Scoring, most: int) -> list[Block]:
 def with_unscored_rows(audit: Scoring) -> dict[str, Reading]:
     """Each under the heading of its list."""
     readings = {"Not scored": audit.reading}
-    if phrases.is_new(audit):
+    if audit.is_new:
         readings["Not used from the reference"] = audit.reference
     return {heading: reading for heading, reading in readings.items() if reading.not_scored}
 
@@ -154,25 +155,25 @@ def more(rows: int, *, is_in_csv: bool = True) -> list[Block]:
 
 def what_was_read(audit: Scoring) -> str:
     reading, names = audit.reading, audit.reading.table.columns
-    sentences = [f"{count(len(names), 'column')} used: {phrases.listed(names)}."]
+    sentences = [f"{count(len(names), 'column')} used: {listed(names, MOST_NAMED)}."]
     if not audit.trace.metric.has_columns:
         sentences = ["The table is a matrix of distances."]
     if audit.categories:
-        sentences.append(f"Used as categories: {phrases.listed(audit.categories)}.")
+        sentences.append(f"Used as categories: {listed(audit.categories)}.")
     by_reason: dict[str, list[Hashable]] = defaultdict(list)
     for name, why in audit.left_out.items():
         if name not in (reading.id, *reading.id_columns):
             by_reason[why].append(name)
     if by_reason:
-        groups = (f"{phrases.listed(group)} ({why})" for why, group in by_reason.items())
+        groups = (f"{listed(group, MOST_NAMED)} ({why})" for why, group in by_reason.items())
         sentences.append(f"Left out: {'; '.join(groups)}.")
     sentences.append(_row_names(reading))
     if reading.source and (unusual := _unusual_form(reading.source)):
-        sentences.append(f"The file was read with {phrases.listed(unusual)}.")
+        sentences.append(f"The file was read with {listed(unusual)}.")
     sentences += dict.fromkeys([*reading.remarks, *audit.reference.remarks])
     if audit.model and audit.model.derived:
         sentences.append("Transformed columns are shown as the model saw them, in its units.")
-    if phrases.is_new(audit):
+    if audit.is_new:
         sentences.append(
             f"Neighbors come from {count(len(audit.reference.table), 'reference row')}."
         )
@@ -196,7 +197,7 @@ def settings(audit: Scoring) -> str:
 
 def _row_names(reading: Reading) -> str:
     if reading.id is not None:
-        return f"Rows are named by {phrases.listed(reading.id_columns or [reading.id])}."
+        return f"Rows are named by {listed(reading.id_columns or [reading.id])}."
     if reading.source is not None:
         return "Rows are numbered as in a spreadsheet."
     return "Rows keep their labels, or else count from 0."

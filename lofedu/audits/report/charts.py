@@ -58,7 +58,7 @@ def _of_scores(audit: Scoring, x: Axis) -> Chart:
 
 def among_neighbors(why: Explanation) -> str:
     """The row, its neighbors and its typical values in two columns, in original units."""
-    if len(one_row.leading_measurements(why)) < 2:
+    if len(phrases.measurements(why.features)) < 2:
         return ""
     audit, known = why.audit, why.audit.reference
     sample = np.arange(0, len(known.table), len(known.table) // MOST_DOTS + 1)
@@ -67,7 +67,7 @@ def among_neighbors(why: Explanation) -> str:
     places = np.array([known.table.column_of(feature.name) for feature in features])
 
     def dots(rows: Ints) -> Floats:
-        rows = rows if phrases.is_new(audit) else rows[rows != why.row]
+        rows = rows if audit.is_new else rows[rows != why.row]
         whole = rows[~known.gaps[np.ix_(rows, places)].any(axis=1)]
         return _beside(own, known.table.values[np.ix_(whole, places)], audit)
 
@@ -90,7 +90,7 @@ def among_neighbors(why: Explanation) -> str:
         (near, "passed"),
     ):
         chart.dots(shown[:, 0], shown[:, 1], kind)
-    whose = "reference " * phrases.is_new(audit)
+    whose = "reference " * audit.is_new
     keys = {this: "this row", "passed": f"{whose}neighbors"}
     keys |= {"group": group} if len(alike) else {}
     keys |= {"other": "others"} if len(others) else {}
@@ -111,15 +111,14 @@ def _own_group(why: Explanation) -> tuple[str, Ints]:
     for name in sorted(why.categories, key=lambda name: name != why.features[0].name):
         if level := why.categories[name]:
             rows = np.flatnonzero(why.audit.reference.categories[name] == level)
-            return f"{shortened(name, 14)} {shortened(level, 14)}", rows[
-                :: len(rows) // MOST_DOTS + 1
-            ]
+            sample = rows[:: len(rows) // MOST_DOTS + 1]
+            return f"{shortened(name, 14)} {shortened(level, 14)}", sample
     return "", np.arange(0)
 
 
 def _two_columns(why: Explanation, sample: Floats) -> list[Feature]:
     """Up, the leading column. Across, the next if it matters, or else the one it goes with."""
-    (first, *rest), table = one_row.leading_measurements(why), why.audit.reference.table
+    (first, *rest), table = phrases.measurements(why.features), why.audit.reference.table
     if isinstance(why.audit.trace.metric, Haversine):  # as on a map
         return sorted([first, *rest], key=lambda feature: -table.column_of(feature.name))
     if rest[0].share >= one_row.LARGE_SHARE:

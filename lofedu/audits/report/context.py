@@ -119,7 +119,7 @@ def in_a_line(cells: dict[Hashable, str], room: int) -> str:
 def shared(why: Explanation) -> list[Shared]:
     """What most neighbors have in common, if the row lacks it or most other rows do."""
     rows, (own, known, _), found = why.point.pairs.row, of_audit(why.audit), []
-    neighbors = "neighbors in the reference" if phrases.is_new(why.audit) else "neighbors"
+    neighbors = "neighbors in the reference" if why.audit.is_new else "neighbors"
     for name, texts in known.items():
         ((cell, times),) = Counter(texts[rows].tolist()).most_common(1)
         if not cell or times < max(MOST_OF_THEM * len(rows), 3):

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from lofedu.audits.audited import DETAILED_FLAGS, Audit
 from lofedu.audits.explanations import Explanation
-from lofedu.audits.report import all_rows, charts, command, one_row, phrases, provenance
+from lofedu.audits.report import all_rows, charts, command, neighbors, one_row, provenance
 from lofedu.audits.report.gatherings import find_gatherings
 from lofedu.audits.scoring import Scoring
 from lofedu.data.files import Reading
@@ -101,8 +101,8 @@ def _contents(audit: Audit, details: Sequence[Explanation]) -> list[str]:
 def _row(why: Explanation) -> str:
     badge = f'<span class="badge {"flag" * why.is_flagged}">{one_row.state(why)}</span>'
     lof = f"<span>LOF <b>{score(why.lof, why.cutoff)}</b></span>"
-    in_full = one_row.neighbors(why, 2 * one_row.MOST_NEIGHBORS, room=1000)
-    folds = [Fold("More of its neighbors, in full", in_full), one_row.worked_steps(why)]
+    in_full = neighbors.table(why, 2 * neighbors.MOST_LISTED, room=1000)
+    folds = [Fold("More of its neighbors, in full", in_full), neighbors.worked_steps(why)]
     fields = ("Cause", "Decision") if why.is_flagged else ("Note",)
     return _section(
         _paragraph(f"LOF audit of {all_rows.subject(why.audit)}, {date.today()}", "kicker"),
@@ -113,7 +113,7 @@ def _row(why: Explanation) -> str:
         _keyed(one_row.columns(why)),
         f'<div class="pair">{charts.among_neighbors(why)}{charts.across_k(why)}</div>',
         '<div class="together">',  # long typed text takes the neighbors along to the next page
-        f"<p><b>Its neighbors</b>&emsp;{for_html(one_row.about_neighbors(why))}</p>",
+        f"<p><b>Its neighbors</b>&emsp;{for_html(neighbors.about(why))}</p>",
         _keyed(_nearest(why)),
         html.body(folds),
         _review(fields, f"row {why.label}"),
@@ -124,12 +124,12 @@ def _row(why: Explanation) -> str:
 
 def _nearest(why: Explanation) -> list[Block]:
     """As many neighbors as fit on the row's printed page."""
-    grid = one_row.neighbors(why, NEIGHBORS_PRINTED[-1], NOTE)[0]
+    grid = neighbors.table(why, NEIGHBORS_PRINTED[-1], NOTE)[0]
     has_notes = isinstance(grid, Grid) and any(grid.notes)
     lines_each = 1 + has_notes + (width(str(why.label)) > LONG_LABEL)
     taken = width(f"{why.label}{one_row.context_line(why)}{one_row.reason(why)}") / one_row.LINE
     fitting = (n for n in NEIGHBORS_PRINTED if taken + (n + 1) * lines_each <= LINES_ON_A_PAGE)
-    return one_row.neighbors(why, max(fitting, default=NEIGHBORS_PRINTED[0]), NOTE)
+    return neighbors.table(why, max(fitting, default=NEIGHBORS_PRINTED[0]), NOTE)
 
 
 def _review(names: Iterable[str], subject: str) -> str:
@@ -203,7 +203,7 @@ def _record(audit: Scoring, repeat: command.Command | None) -> str:
     versions = ", ".join(f"{name} {number}" for name, number in provenance.versions(audit).items())
     names = provenance.paths(audit) or ["", ""]
     facts = [("Date", str(date.today())), *_input("Input", audit.reading, names[0])]
-    facts += _input("Reference", audit.reference, names[-1]) if phrases.is_new(audit) else []
+    facts += _input("Reference", audit.reference, names[-1]) if audit.is_new else []
     facts += [("Software", versions)]
     how = ""
     if repeat is not None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lofedu.audits.audited import DETAILED_FLAGS, Audit
 from lofedu.audits.explanations import Explanation
-from lofedu.audits.report import command, context, csv_report, one_row, phrases, provenance
+from lofedu.audits.report import command, context, csv_report, one_row, provenance
 from lofedu.audits.report.gatherings import find_gatherings
 
 FORMAT, VERSION = "lofedu-audit", 1
@@ -23,7 +23,7 @@ def as_json(audit: Audit, top: int = DETAILED_FLAGS, points: Iterable[Hashable] 
         "date": str(date.today()),
         "software": provenance.versions(audit),
         "input": provenance.of_input(reading),
-        "reference": provenance.of_input(audit.reference) if phrases.is_new(audit) else None,
+        "reference": provenance.of_input(audit.reference) if audit.is_new else None,
         "settings": provenance.settings(audit),
         "command": repeat and repeat.by_shell[command.POSIX],
         "commands": repeat and repeat.by_shell,

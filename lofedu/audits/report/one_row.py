@@ -1,30 +1,20 @@
 """One row's explanation, in the user's own columns and units. The reason comes first."""
 
-from collections.abc import Hashable
-from dataclasses import replace
-
 import numpy as np
 
 from lofedu.audits.artifacts import CAUSES
 from lofedu.audits.changes import TRIED_ALONE
 from lofedu.audits.explanations import Explanation
 from lofedu.audits.features import Feature
-from lofedu.audits.report import context, phrases
-from lofedu.audits.scoring import Scoring
-from lofedu.data.files import Reading
-from lofedu.lof.points import Point
-from lofedu.metrics import Haversine, as_metric
-from lofedu.render.document import Bar, Block, Cell, Fold, Grid, Heading, Marked, Paragraph, Title
-from lofedu.render.numbers import count, decimal, score, steady
+from lofedu.audits.report import context, neighbors, phrases
+from lofedu.audits.showing import listed
+from lofedu.metrics import Haversine
+from lofedu.render.document import Bar, Block, Cell, Grid, Heading, Paragraph, Title
+from lofedu.render.numbers import count, decimal, score
 
-MOST_COLUMNS, MOST_REASONS, MOST_NEIGHBORS = 5, 3, 25
+MOST_COLUMNS, MOST_REASONS = 5, 3
 LARGE_SHARE = 0.25
 LINE = 100  # letters
-MODELS_STEPS = (
-    "These are the model's steps, on the columns as they reach it. Unlike the definition, it keeps "
-    "exactly k neighbors where more of them tie, and in effect adds 1e-10 to every distance."
-)
-PREPARED_STEPS = "These steps use the prepared numbers, not the values of your table."
 
 
 def of_row(why: Explanation, *, with_steps: bool = False) -> list[Block]:
@@ -33,9 +23,9 @@ def of_row(why: Explanation, *, with_steps: bool = False) -> list[Block]:
         *(Paragraph(text) for text in (context_line(why), reason(why), standing(why)) if text),
         *columns(why),
         Heading("Neighbors"),
-        *(Paragraph(text) for text in [about_neighbors(why)] if text),
-        *neighbors(why, MOST_NEIGHBORS, room=2 * LINE),
-        worked_steps(why, is_open=with_steps),
+        *(Paragraph(text) for text in [neighbors.about(why)] if text),
+        *neighbors.table(why, neighbors.MOST_LISTED, room=2 * LINE),
+        neighbors.worked_steps(why, is_open=with_steps),
     ]
 
 
@@ -125,10 +115,11 @@ def _what_is_odd(why: Explanation) -> str:
 
 
 def _reach(why: Explanation) -> str:
-    theirs = float(np.median(why.point.pairs.k_distance))
+    own = phrases.length(why.audit, why.point.k_distance)
+    theirs = phrases.length(why.audit, float(np.median(why.point.pairs.k_distance)))
     return (
-        f"it has to reach {_distance(why, why.point.k_distance)} to find "
-        f"{count(why.audit.trace.k, 'neighbor')}, where they need about {_distance(why, theirs)}"
+        f"it has to reach {own} to find "
+        f"{count(why.audit.trace.k, 'neighbor')}, where they need about {theirs}"
     )
 
 
@@ -148,7 +139,7 @@ def _cure(why: Explanation) -> list[str]:
     if len(moved) > 1:
         tried = f" among the {TRIED_ALONE} leading ones" * (len(why.features) > TRIED_ALONE)
         sentences.append(f"No single column{tried} explains it.")
-    moves = phrases.listed(_move(why, f) for f in why.features if f.name in moved)
+    moves = listed((_move(why, f) for f in why.features if f.name in moved), len(moved))
     if len(moves) > 1.5 * LINE:
         moves = f"the typical values in {count(len(moved), 'column')}"
     lof = _score(why, why.lof_after_changes)
@@ -180,7 +171,7 @@ def _why_not_flagged(why: Explanation) -> list[str]:
 def _missing(why: Explanation) -> list[str]:
     if not why.filled_in:
         return []
-    names = phrases.listed(why.filled_in, 5)
+    names = listed(why.filled_in, 5)
     if why.audit.model:
         return [f"It has no value for {names}, so the model filled that in."]
     return [f"It has no value for {names}, so it was scored on its other values."]
@@ -207,87 +198,6 @@ def columns(why: Explanation) -> list[Block]:
         key += f" The other columns hold {rest:.0%}."
     header = ("column", "value", "typical", "share", "LOF if typical")
     return [Grid(header, cells, "lrrrr"), Paragraph(key)]
-
-
-def leading_measurements(why: Explanation) -> list[Feature]:
-    return [feature for feature in why.features if not isinstance(feature.value, str)]
-
-
-def about_neighbors(why: Explanation) -> str:
-    doubted = [feature.name for feature in why.features[:1]]
-    alike = (cell for cell in context.shared(why) if not cell.is_unlike_row)
-    sentences = [cell.sentence for cell in alike if cell.column not in doubted][:2]
-    origin = "They are rows of the reference, marked “ref.”, and not of the audited table."
-    return " ".join([origin] * phrases.is_new(why.audit) + sentences)
-
-
-def neighbors(why: Explanation, most: int, room: int) -> list[Block]:
-    """The row and then its nearest neighbors, each with its context and leading values."""
-    audit, pairs, leaders = why.audit, why.point.pairs, leading_measurements(why)[:2]
-    rows, measured = pairs.row[:most].tolist(), [feature.name for feature in leaders]
-    own = (_measured(audit, audit.reading, why.row, feature) for feature in leaders)
-    lines: list[list[Cell]] = [[Marked(str(why.label)), *own, "this row"]]
-    cells = [context.of_row(audit, why.row)]
-    for row, distance in zip(rows, pairs.distance.tolist(), strict=False):
-        label = _as_neighbor(why, audit.reference.table.labels[row])
-        values = (_measured(audit, audit.reference, row, feature) for feature in leaders)
-        lines.append([label, *values, _distance(why, distance)])
-        cells.append(context.of_row(audit, row, is_neighbor=True))
-    first = dict.fromkeys([*(cell.column for cell in context.shared(why)), *audit.categories])
-    cells = [{n: own[n] for n in first | own if n in own and n not in measured} for own in cells]
-    grid = Grid(
-        ("row", *map(phrases.column, leaders), "distance"), lines, "lr" + "r" * len(leaders)
-    )
-    key = _key_to_neighbors(why, rows)
-    return [context.added_to(grid, cells, room), *([Paragraph(key)] if key else [])]
-
-
-def _measured(audit: Scoring, reading: Reading, row: int, feature: Feature) -> str:
-    at = reading.table.column_of(feature.name)
-    is_gap = reading.gaps[row, at]
-    return "missing" if is_gap else phrases.value(audit, feature, reading.table.values[row, at])
-
-
-def _key_to_neighbors(why: Explanation, rows: list[int]) -> str:
-    size, sentences = len(why.point.pairs.row), []
-    if len(rows) < size:
-        sentences.append(f"These are the nearest {len(rows)} of its {size:,} neighbors.")
-    known = why.audit.reference.categories
-    if mixed := [name for name, own in why.categories.items() if (known[name][rows] != own).any()]:
-        sentences.append(
-            f"Each row is measured from what is typical of its own "
-            f"{phrases.listed(mixed, 3)}, so a neighbor from another group may have other values."
-        )
-    return " ".join(sentences)
-
-
-def worked_steps(why: Explanation, *, is_open: bool = False) -> Fold:
-    audit = why.audit
-    notes = [MODELS_STEPS] if audit.trace is not audit.exact else []
-    notes += [PREPARED_STEPS] if audit.scale == "auto" else []
-    steps = _with_marked_neighbors(why).steps(expand=False)
-    return Fold("The worked steps", [*map(Paragraph, notes), *steps.blocks[1:]], is_open)
-
-
-def _with_marked_neighbors(why: Explanation) -> Point:
-    trace, known = why.audit.trace, why.audit.trace.scored_against
-    if known is None:
-        return why.point
-    labels = list(known.labels)
-    for row in why.point.pairs.row.tolist():
-        labels[row] = _as_neighbor(why, labels[row])
-    marked = replace(known, table=replace(known.table, labels=labels))
-    return Point(replace(trace, scored_against=marked), why.row)
-
-
-def _as_neighbor(why: Explanation, label: Hashable) -> str:
-    """A reference often has the same labels as the audited rows."""
-    return f"ref. {label}" if phrases.is_new(why.audit) else str(label)
-
-
-def _distance(why: Explanation, distance: float) -> str:
-    is_in_km = why.audit.trace.metric == as_metric("haversine")
-    return f"{steady(distance)}{' km' * is_in_km}"
 
 
 def _score(why: Explanation, lof: float) -> str:

@@ -6,15 +6,11 @@ from math import floor, inf, log10
 
 from lofedu.audits.features import Feature
 from lofedu.audits.scoring import Scoring
-from lofedu.metrics import Metric
-from lofedu.render.numbers import decimal, score
+from lofedu.audits.showing import listed
+from lofedu.metrics import EARTH_RADIUS, Haversine, Metric
+from lofedu.render.numbers import decimal, score, steady
 
 YEARS = (1800, 2100)  # a number of this size may be a year, which takes no comma
-
-
-def is_new(audit: Scoring) -> bool:
-    """Whether the neighbors come from a reference, and not from the audited rows."""
-    return audit.reading is not audit.reference
 
 
 def cutoff(audit: Scoring) -> str:
@@ -28,7 +24,7 @@ def cutoff_origin(audit: Scoring) -> str:
         origins = {"default": "is the default", "model": "is the model's own"}
         return f"{start} {origins.get(audit.cutoff_origin, 'was chosen for this audit')}."
     whose = "the model's" if audit.model else "a"
-    rows = "reference rows" if is_new(audit) else "rows"
+    rows = "reference rows" if audit.is_new else "rows"
     return (
         f"{start} comes from {whose} contamination of {share:g}: it separates the top "
         f"{100 * share:g}% of the {rows} from the rest."
@@ -38,6 +34,10 @@ def cutoff_origin(audit: Scoring) -> str:
 def telling(features: Iterable[Feature]) -> list[Feature]:
     """Only a value that differs from the typical one can be a reason."""
     return [f for f in features if f.share > 0 and f.value != f.typical]
+
+
+def measurements(features: Iterable[Feature]) -> list[Feature]:
+    return [feature for feature in features if not isinstance(feature.value, str)]
 
 
 def leader(audit: Scoring, row: int) -> Feature | None:
@@ -70,11 +70,17 @@ def _digits(feature: Feature) -> int:
     return min(max(needed, 6), 17)
 
 
+def length(audit: Scoring, distance: float) -> str:
+    metric = audit.trace.metric
+    is_in_km = isinstance(metric, Haversine) and metric.radius == EARTH_RADIUS
+    return f"{steady(distance)}{' km' * is_in_km}"
+
+
 def peers(audit: Scoring) -> str:
     """Whose values count as typical."""
     if audit.scale == "auto":
-        return "reference rows like it" if is_new(audit) else "rows like it"
-    return "its neighbors in the reference" if is_new(audit) else "its neighbors"
+        return "reference rows like it" if audit.is_new else "rows like it"
+    return "its neighbors in the reference" if audit.is_new else "its neighbors"
 
 
 def column(feature: Feature) -> str:
@@ -124,11 +130,3 @@ def reason(audit: Scoring, row: int) -> str:
     if audit.exact.beside_pile[row]:
         parts.append("it lies beside a pile of identical rows")
     return "; ".join(parts)
-
-
-def listed(items: Iterable[object], most: int = 30) -> str:
-    """a, b and c."""
-    names = list(map(str, items))
-    if len(names) > most + 1:
-        names[most:] = [f"{len(names) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
