@@ -211,7 +211,7 @@ def test_a_wide_table_with_gaps_is_scored_whole():
 
 
 def test_sparse_text_features_are_scored():
-    words = sparse.random(100, 12_000, 0.004, "lil", rng=0)
+    words = sparse.random(100, 12_000, 0.004, "lil", random_state=0)
     words[7, ::20] = 0.5
     assert lofedu.audit(words.tocsr()).flagged[0] == 7
 
