@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lofedu.audits.features import Feature
+from lofedu.audits.features import Feature, cell
 from lofedu.audits.preparation.recipe import Recipe, Rows
 from lofedu.audits.preparation.suspects import Expectation, expect, relabelling
 from lofedu.data.arrays import Floats
@@ -35,15 +35,16 @@ class Expectations:
             )
             own = self._edited(row, {name: other.level})
         expected = expect(self.recipe, own)
-        values, typical = self.reading.table.values[row], self._rounded(expected)
+        typical, origins = self._rounded(expected), self.recipe.origins
         is_off = (own.values[0] != typical) & (expected.shares > 0)
         shares = rest * expected.shares * is_off / (expected.shares @ is_off or 1)
-        typical = np.where(is_off, typical + self._origins, values)
         order = np.argsort(-shares, kind="stable")
         for at in order[~self.reading.gaps[row][order]][:most].tolist():
             if not other or self.recipe.columns[at] != other.category.name:
-                numbers = map(float, (values[at], typical[at], shares[at]))
-                found.append(Feature(self.recipe.columns[at], *numbers))
+                value, usual = cell(self.reading.table, row, at), float(typical[at])
+                usual = origins[at] + round(usual) if at in origins else usual
+                usual = usual if is_off[at] else value
+                found.append(Feature(self.recipe.columns[at], value, usual, float(shares[at])))
         return found[:most]
 
     def wrong_values(self, row: int) -> set[Hashable]:
@@ -81,7 +82,7 @@ class Expectations:
         except ValueError:
             cell = self.reading.table.cell_name(row, at)
             raise InputError(f"{value!r} cannot stand at {cell}. Give a finite number.") from None
-        return value if isinstance(value, int) else number
+        return int(value) if isinstance(value, int | np.integer) else number
 
     def _rounded(self, expected: Expectation) -> Floats:
         """To the digits that matter, and to no more decimals than the column has."""

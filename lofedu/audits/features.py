@@ -3,10 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_low
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from lofedu.data import precision
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.table import Table
 from lofedu.lof.traces import Trace
@@ -22,6 +24,13 @@ class Feature(NamedTuple):
     typical: Any  # what rows like it have; without preparation, the neighbors' median
     share: float  # of the distance to the neighbors, not of LOF
     rescored: float | None = None  # LOF with this column at `typical`, for the leading columns
+
+
+def cell(table: Table, row: int, column: int) -> float:
+    """A whole number that is too long for a float comes with all its digits."""
+    if column in table.exact:
+        return int(table.exact[column][row])
+    return float(table.values[row, column])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +50,18 @@ class Surroundings:
         is_as_given = (own == self.trace.data[row]).all()  # not so after a model's own steps
         metric = self.trace.metric if is_as_given else as_metric("euclidean")
         typical = metric.typical(own, self.reference.values[rows], copies)
+
+        def feature(at: int) -> Feature:
+            usual = float(f"{typical[at]:.15g}")  # 1.615, not 1.6150000000000002
+            if at in self.reference.exact and metric.is_straight:
+                usual = median_low(self.reference.exact[at][rows].repeat(copies).tolist())
+            value = cell(self.table, row, at)
+            return Feature(self.table.columns[at], value, usual, float(shares[at]))
+
         order = np.argsort(-shares, kind="stable").tolist()
-        order.insert(0, order.pop(int((own != typical)[order].argmax())))
-        return [
-            Feature(
-                self.table.columns[column],
-                float(own[column]),
-                float(f"{typical[column]:.15g}"),  # 1.615, not 1.6150000000000002
-                float(shares[column]),
-            )
-            for column in order[:most]
-        ]
+        leader = next((at for at in order if (f := feature(at)).value != f.typical), order[0])
+        order.insert(0, order.pop(order.index(leader)))
+        return list(map(feature, order[:most]))
 
     def neighbors(self, row: int) -> tuple[Ints, Ints]:
         """One row for each group of identical neighbors, and the size of that group."""
@@ -66,10 +76,10 @@ class Surroundings:
         return bool(((low <= self.table.values[row]) & (self.table.values[row] <= high)).all())
 
     def _shares(self, row: int, rows: Ints, copies: Ints) -> Floats:
-        own, others = self.trace.data[row], self.trace.reference.data[rows]
-        return self.trace.metric.shares(
-            own / self.trace.divisors, others / self.trace.divisors, copies
-        )
+        own, others = self.trace.table.take([row]), self.trace.reference.table.take(rows)
+        offsets = precision.offsets_of(others) if self.trace.metric.is_straight else {}
+        a, b = (precision.without_offsets(t, offsets) / self.trace.divisors for t in (own, others))
+        return self.trace.metric.shares(a[0], b, copies)
 
     @cached_property
     def _row_at_site(self) -> Ints:

@@ -17,6 +17,7 @@ LOW_CONTRAST = 2 / 3  # the distance to the nearest row, as a share of that to a
 DOMINANT_SHARE = 0.8
 MANY_HIGH_SCORES = ((0.1, 5), (0.05, 100))  # more than this share, and at least so many rows
 STRONG = BANDS[-2].up_to
+WIDER = 5  # times k, to look for groups of more than k odd rows
 FLAGS_CHECKED_ACROSS_K = 20  # in a large table
 
 
@@ -36,6 +37,7 @@ def find_all(audit: Scoring) -> list[Finding]:
         _many_columns,
         _dominant_column,
         _many_high_scores,
+        _hidden_groups,
         _hangs_on_k,
         _tie_at_cut,
     )
@@ -181,6 +183,32 @@ def _many_high_scores(audit: Scoring) -> Finding | None:
         f"{is_high.mean():.0%} of the rows score above {DEFAULT_CUTOFF}, and {strong:,} above "
         f"{STRONG:g}. {meaning}",
         f"{advice} If many remain, read the scores as a ranking and start from the top.",
+    )
+
+
+def _hidden_groups(audit: Scoring) -> Finding | None:
+    """More than k rows with the same error are each other's neighbors, and look ordinary."""
+    known, cutoff = audit.exact, max(STRONG, audit.cutoff)
+    wider = min(WIDER * known.k, len(known) // 10)  # a larger group is a cluster in its own right
+    if audit.is_new or wider <= known.k or not known.metric.has_coordinates:
+        return None
+    rows, lof = audit.alternatives.among_sample(wider)
+    is_hidden = is_above(lof, cutoff) & ~audit.verdict.is_flagged[rows]
+    is_hidden &= ~is_above(known.lof[rows], DEFAULT_CUTOFF)
+    hidden = rows[is_hidden][np.argsort(-lof[is_hidden], kind="stable")].tolist()
+    number = len(hidden) * len(known) // len(rows)
+    if len(hidden) < 3 or number < known.k / 2:
+        return None
+    how_many = f"{number:,}"
+    if len(rows) < len(known):
+        how_many = f"About {round(number, 1 - len(str(number))):,}"
+    return Finding(
+        "hidden_groups",
+        "Some odd rows hide each other",
+        f"{how_many} rows are not flagged, but would score above {cutoff:.3g} with k = {wider} "
+        f"({_some(audit, hidden)}). They lie in small groups apart from the rest, so with "
+        f"k = {known.k} they are each other's neighbors. An error that repeats looks like this.",
+        f"Audit again with k = {wider}.",
     )
 
 

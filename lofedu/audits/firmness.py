@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lofedu.data.arrays import Bools, Floats
+from lofedu.data.arrays import Bools, Floats, Ints
 from lofedu.data.table import Table
 from lofedu.lof.space import Space
 from lofedu.lof.traces import Trace, place
@@ -16,6 +16,7 @@ from lofedu.scores.verdict import Verdict, decide, is_above
 
 LOWEST_K, HIGHEST_K = 5, 50
 SWEPT_WHOLE = 20_000  # rows; in a larger table, only the rows asked about are scored again
+SAMPLED = 4000  # rows, or a tenth of the table if that is more
 
 
 class Outcome(NamedTuple):
@@ -77,6 +78,18 @@ class Alternatives:
         space, cutoff = self._unscaled = self._unscaled or self._space_and_cutoff(reference)
         lof = scores_nearby(space, new if self._is_new else None, [row], [self._trace.k]).item()
         return Outcome(lof, bool(is_above(lof, cutoff)))
+
+    def among_sample(self, k: int) -> tuple[Ints, Floats]:
+        """Some rows, and roughly their scores at a larger k. A small table gives all, exactly.
+
+        In a tenth of the rows, a tenth as many neighbors reach as far.
+        """
+        trace = self._trace
+        size = min(len(trace), max(SAMPLED, len(trace) // 10))
+        rows = np.sort(np.random.default_rng(0).permutation(len(trace))[:size])
+        table = trace.table.take(rows)
+        space = Space(table, trace.metric, trace.divisors)
+        return rows, Trace.of(table, space, max(k * size // len(trace), 1), trace.scale).lof
 
     def _space_and_cutoff(self, reference: Table) -> tuple[Space, float]:
         _, space = place(reference, self._trace.metric, None, None)

@@ -18,6 +18,7 @@ from lofedu.audits.preparation.recipe import Recipe
 from lofedu.data.arrays import Floats, Ints, read_only
 from lofedu.data.errors import InputError
 from lofedu.data.files import NotScored, Reading
+from lofedu.data.files.labels import meant
 from lofedu.lof.traces import Trace
 from lofedu.scores.verdict import Verdict
 from lofedu.scores.what_if import WhatIf, what_if
@@ -147,8 +148,12 @@ class Scoring:
             )
         label = self.reading.label(label)
         row = self.trace.table.row_of(label)
-        texts = self.reading.category_names if self.recipe else ()
-        changes = {n if n in texts else self.reading.column(n): to for n, to in changes.items()}
+        names = dict.fromkeys(self.reading.table.columns)
+        names |= dict.fromkeys(self.reading.category_names if self.recipe else ())
+        changes = {
+            name if name in names else meant(name, list(names), "No column in use is named"): to
+            for name, to in changes.items()
+        }
         if self._expectations is None:
             seen = changes if self.model is None else self.model.as_seen(row, changes)
             return what_if(self.exact, label, seen)

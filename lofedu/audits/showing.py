@@ -1,6 +1,6 @@
 """How the results of an audit print themselves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from lofedu.render import html, text
@@ -17,6 +17,11 @@ class Shown:
 
     def _repr_html_(self) -> str:
         return html.render(self.blocks)
+
+
+def column(name: Hashable) -> str:
+    """The columns of an array have only numbers, which must not read as values."""
+    return name if isinstance(name, str) else f"column {name}"
 
 
 def listed(items: Iterable[object], most: int = 8, last: str = "and") -> str:

@@ -170,3 +170,21 @@ def test_small_and_degenerate_tables_get_a_full_report(data, tmp_path):
     for suffix in ("html", "json", "csv"):
         audit.save(tmp_path / f"out.{suffix}", points=audit.trace.labels[:1])
         assert "nan" not in (tmp_path / f"out.{suffix}").read_text("utf-8").lower()
+
+
+@pytest.mark.parametrize("scale", ["auto", "standard", None])
+def test_nanoseconds_are_explained_with_all_their_digits(scale):
+    start = 17 * 10**17 + 120
+    audit = lofedu.audit(start + np.r_[100, np.arange(30)], 5, scale=scale)
+    why = audit.explain(0)
+    assert why.features[0].value == start + 100
+    assert start + 10 < why.changes[0] < start + 30
+    assert audit.what_if(0, why.changes).lof == why.lof_after_changes < 1.5
+    assert "is 1,700,000,000,000,000,220 where" in " ".join(repr(why).split())
+
+
+@pytest.mark.parametrize("gap", [None, float("nan")])
+def test_a_list_of_rows_may_have_a_gap_and_its_column_is_called_a_column(gap):
+    audit = lofedu.audit([[1, gap], [2, 3], [3, 4], [4, 4], [5, 6], [6, 7]])
+    assert audit.not_scored == []
+    assert "It has no value for column 1," in " ".join(repr(audit.explain(0)).split())

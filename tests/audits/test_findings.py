@@ -75,3 +75,16 @@ def test_new_rows_in_another_unit_are_refused(tmp_path):
 def test_a_dict_of_columns_is_not_audited_sideways():
     with pytest.raises(lofedu.InputError, match="2 rows of 225 columns"):
         lofedu.audit({"x": EVEN[:, 0], "y": EVEN[:, 1]})
+
+
+@pytest.mark.parametrize(("rows", "errors", "start"), [(1000, 45, "45 "), (8000, 60, "About ")])
+def test_an_error_that_repeats_is_pointed_out_with_a_k_that_finds_it(rows, errors, start):
+    values = np.random.default_rng(1).uniform(size=(rows, 2))
+    assert "hidden_groups" not in names(values)
+    values[:errors, 0] = -999
+    audit = lofedu.audit(values)
+    assert len(audit.flagged) < errors / 4
+    (finding,) = (finding for finding in audit.findings if finding.name == "hidden_groups")
+    assert finding.text.startswith(start)
+    assert finding.advice == "Audit again with k = 100."
+    assert set(lofedu.audit(values, 100).flagged[:errors]) == set(range(errors))

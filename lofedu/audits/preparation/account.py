@@ -9,7 +9,7 @@ import numpy as np
 
 from lofedu.audits.preparation import categories, correlation, spreads
 from lofedu.audits.preparation.recipe import Recipe, Rows
-from lofedu.audits.showing import Shown, listed
+from lofedu.audits.showing import Shown, column, listed
 from lofedu.data.arrays import Bools, Floats
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading
@@ -140,8 +140,8 @@ class AutoPreparation(Preparation):
         if not (names := self._where(self.recipe.spreads.offset > 0)):
             return [], "no column has a long tail of high values, so none needs it."
         return names, (
-            f"there is a long tail of high values in {listed(names)}. The logarithm shortens it, "
-            "so that large values do not look odd only because they are large."
+            f"there is a long tail of high values in {listed(map(column, names))}. The logarithm "
+            "shortens it, so that large values do not look odd only because they are large."
         )
 
     def _spread(self) -> tuple[list[Hashable], str]:
@@ -180,7 +180,7 @@ class AutoPreparation(Preparation):
             return [], "no scored row has one."
         names, rows = self._where(gaps.sum(axis=0) > 0), count(gaps.any(axis=1).sum(), "row")
         return names, (
-            f"a value is missing in {rows}, in {listed(names, last='or')}. "
+            f"a value is missing in {rows}, for {listed(map(column, names), last='or')}. "
             "Each gap is filled from the most similar rows, so that a row is scored on the values "
             "that it has. A filled-in value is never named as the reason for a flag."
         )

@@ -7,7 +7,7 @@ from lofedu.audits.audited import Audit
 from lofedu.audits.report import context, phrases, provenance
 from lofedu.audits.report.gatherings import Gathering, find_gatherings
 from lofedu.audits.scoring import Scoring
-from lofedu.audits.showing import listed
+from lofedu.audits.showing import column, listed
 from lofedu.data.files import Reading, Source
 from lofedu.render.document import Block, Grid, Heading, Paragraph, Title
 from lofedu.render.escape import shortened
@@ -101,7 +101,7 @@ def flags(audit: Scoring, rows: Sequence[int], *, across_k: bool) -> Grid:
 
 
 def _context(audit: Scoring, row: int) -> dict[Hashable, str]:
-    missing = listed(audit.reading.gaps_in(row), 3)
+    missing = listed(map(column, audit.reading.gaps_in(row)), 3)
     return context.of_row(audit, row) | ({"no value for": missing} if missing else {})
 
 

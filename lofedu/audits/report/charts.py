@@ -9,6 +9,7 @@ from lofedu.audits.explanations import Explanation
 from lofedu.audits.features import Feature
 from lofedu.audits.report import context, one_row, phrases
 from lofedu.audits.scoring import Scoring
+from lofedu.audits.showing import column
 from lofedu.data.arrays import Floats, Ints
 from lofedu.metrics import Haversine
 from lofedu.render.chart import Axis, Chart
@@ -36,10 +37,10 @@ def scores_in_order(audit: Scoring) -> str:
     """By the first column of dates, or else as the rows stand in the table."""
     lof, rows, title = audit.trace.lof, np.arange(len(audit.trace)), "Scores in the table's order"
     name = "place in the table"
-    for column, dates in list(context.of_audit(audit).dates.items())[:1]:
+    for by, dates in list(context.of_audit(audit).dates.items())[:1]:
         if is_dated := np.isfinite(dates).sum():
             rows, title = np.argsort(dates, kind="stable")[:is_dated], "Scores in the order of time"
-            first, last = context.of_audit(audit).own[column][rows[[0, -1]]]
+            first, last = context.of_audit(audit).own[by][rows[[0, -1]]]
             name = re.sub(r"(?<=\d)[ T]\d+:[\d:.]+", "", f"rows from {first} to {last}")
     chart = _of_scores(audit, Axis(name, 0, 1.02 * len(rows) + 1, is_whole=True))
     is_flagged = audit.verdict.is_flagged[rows]
@@ -63,7 +64,7 @@ def among_neighbors(why: Explanation) -> str:
     audit, known = why.audit, why.audit.reference
     sample = np.arange(0, len(known.table), len(known.table) // MOST_DOTS + 1)
     features = _two_columns(why, known.table.values[sample])
-    own, typical = np.array([(f.value, f.typical) for f in features]).T
+    own, typical = np.array([(f.value, f.typical) for f in features], float).T
     places = np.array([known.table.column_of(feature.name) for feature in features])
 
     def dots(rows: Ints) -> Floats:
@@ -142,7 +143,7 @@ def _beside(own: Floats, dots: Floats, audit: Scoring) -> Floats:
 
 def _axis(feature: Feature, values: Floats) -> Axis:
     is_crowded = np.median(values) - values.min() < np.ptp(values) / 8
-    return Axis.around(phrases.column(feature), values, may_be_log=bool(is_crowded))
+    return Axis.around(column(feature.name), values, may_be_log=bool(is_crowded))
 
 
 def across_k(why: Explanation) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from lofedu.audits.explanations import Explanation
-from lofedu.audits.features import Feature
+from lofedu.audits.features import Feature, cell
 from lofedu.audits.report import context, phrases
 from lofedu.audits.scoring import Scoring
-from lofedu.audits.showing import listed
+from lofedu.audits.showing import column, listed
 from lofedu.data.files import Reading
 from lofedu.lof.points import Point
 from lofedu.render.document import Block, Cell, Fold, Grid, Marked, Paragraph
@@ -22,8 +22,8 @@ PREPARED_STEPS = "These steps use the prepared numbers, not the values of your t
 
 def about(why: Explanation) -> str:
     doubted = [feature.name for feature in why.features[:1]]
-    alike = (cell for cell in context.shared(why) if not cell.is_unlike_row)
-    sentences = [cell.sentence for cell in alike if cell.column not in doubted][:2]
+    alike = (shared for shared in context.shared(why) if not shared.is_unlike_row)
+    sentences = [shared.sentence for shared in alike if shared.column not in doubted][:2]
     origin = "They are rows of the reference, marked “ref.”, and not of the audited table."
     return " ".join([origin] * why.audit.is_new + sentences)
 
@@ -40,11 +40,9 @@ def table(why: Explanation, most: int, room: int) -> list[Block]:
         values = (_measured(audit, audit.reference, row, feature) for feature in leaders)
         lines.append([label, *values, phrases.length(audit, distance)])
         cells.append(context.of_row(audit, row, is_neighbor=True))
-    first = dict.fromkeys([*(cell.column for cell in context.shared(why)), *audit.categories])
+    first = dict.fromkeys([*(shared.column for shared in context.shared(why)), *audit.categories])
     cells = [{n: own[n] for n in first | own if n in own and n not in measured} for own in cells]
-    grid = Grid(
-        ("row", *map(phrases.column, leaders), "distance"), lines, "lr" + "r" * len(leaders)
-    )
+    grid = Grid(("row", *map(column, measured), "distance"), lines, "lr" + "r" * len(leaders))
     key = _key(why, rows)
     return [context.added_to(grid, cells, room), *([Paragraph(key)] if key else [])]
 
@@ -52,7 +50,7 @@ def table(why: Explanation, most: int, room: int) -> list[Block]:
 def _measured(audit: Scoring, reading: Reading, row: int, feature: Feature) -> str:
     at = reading.table.column_of(feature.name)
     is_gap = reading.gaps[row, at]
-    return "missing" if is_gap else phrases.value(audit, feature, reading.table.values[row, at])
+    return "missing" if is_gap else phrases.value(audit, feature, cell(reading.table, row, at))
 
 
 def _key(why: Explanation, rows: list[int]) -> str:

@@ -7,7 +7,7 @@ from lofedu.audits.changes import TRIED_ALONE
 from lofedu.audits.explanations import Explanation
 from lofedu.audits.features import Feature
 from lofedu.audits.report import context, neighbors, phrases
-from lofedu.audits.showing import listed
+from lofedu.audits.showing import column, listed
 from lofedu.metrics import Haversine
 from lofedu.render.document import Bar, Block, Cell, Grid, Heading, Paragraph, Title
 from lofedu.render.numbers import count, decimal, score
@@ -104,7 +104,7 @@ def _what_is_odd(why: Explanation) -> str:
     if found[0].name in why.filled_in:  # only a model's own filling can be a reason
         own, typical = phrases.values(audit, found[0])
         clauses = [
-            f"the model filled its missing {phrases.column(found[0])} with {own}, where "
+            f"the model filled its missing {column(found[0].name)} with {own}, where "
             f"{phrases.peers(audit)} have {typical}"
         ]
     whose = "" if isinstance(found[0].value, str) else "they"
@@ -148,7 +148,7 @@ def _cure(why: Explanation) -> list[str]:
 
 def _move(why: Explanation, feature: Feature) -> str:
     to = phrases.value(why.audit, feature, feature.typical)
-    return f"{phrases.column(feature)} {'as' if isinstance(feature.value, str) else 'at'} {to}"
+    return f"{column(feature.name)} {'as' if isinstance(feature.value, str) else 'at'} {to}"
 
 
 def _why_not_flagged(why: Explanation) -> list[str]:
@@ -156,11 +156,11 @@ def _why_not_flagged(why: Explanation) -> list[str]:
     gap = decimal(round(float(cutoff) - float(lof), 12), 3)
     side = f"is {gap} below" if float(gap) > 0 else "is not above"
     is_ordinary = why.band.up_to <= 1.25
-    how = (
-        why.band.meaning if is_ordinary else "in a sparser spot than its neighbors, but not enough"
-    )
+    how = f", because it is {why.band.meaning}"
+    if not is_ordinary:
+        how = ". It lies in a sparser spot than its neighbors, but the difference is too small"
     sentences = [
-        f"Row {why.label} is not flagged, because it is {how}.",
+        f"Row {why.label} is not flagged{how}.",
         f"Its score (LOF) of {lof} {side} the cutoff of {cutoff}.",
     ]
     if not is_ordinary and (found := phrases.telling(why.features)):
@@ -171,7 +171,7 @@ def _why_not_flagged(why: Explanation) -> list[str]:
 def _missing(why: Explanation) -> list[str]:
     if not why.filled_in:
         return []
-    names = listed(why.filled_in, 5)
+    names = listed(map(column, why.filled_in), 5)
     if why.audit.model:
         return [f"It has no value for {names}, so the model filled that in."]
     return [f"It has no value for {names}, so it was scored on its other values."]

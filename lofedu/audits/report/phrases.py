@@ -6,7 +6,7 @@ from math import floor, inf, log10
 
 from lofedu.audits.features import Feature
 from lofedu.audits.scoring import Scoring
-from lofedu.audits.showing import listed
+from lofedu.audits.showing import column, listed
 from lofedu.metrics import EARTH_RADIUS, Haversine, Metric
 from lofedu.render.numbers import decimal, score, steady
 
@@ -50,10 +50,12 @@ def value(audit: Scoring, feature: Feature, number: float | str) -> str:
     if isinstance(number, str):
         return number or "empty"
     written = decimal(number + 0.0, _digits(feature))
-    if "e" not in written and not YEARS[0] <= feature.typical <= YEARS[1]:
+    if isinstance(number, int):
+        written = f"{number:,}"
+    elif "e" not in written and not YEARS[0] <= feature.typical <= YEARS[1]:
         written = f"{float(written):,.{len(written.partition('.')[2])}f}"
-    column = audit.reading.by_name.get(feature.name)
-    unit = "" if column is None else "s" if column.is_clock else column.unit
+    cells = audit.reading.by_name.get(feature.name)
+    unit = "" if cells is None else "s" if cells.is_clock else cells.unit
     if unit and unicodedata.category(unit[-1]) == "Sc":  # a currency
         return f"{unit}{written}"
     return f"{written}{unit}" if unit in ("", "%") else f"{written} {unit}"
@@ -83,17 +85,12 @@ def peers(audit: Scoring) -> str:
     return "its neighbors in the reference" if audit.is_new else "its neighbors"
 
 
-def column(feature: Feature) -> str:
-    """The columns of an array have only numbers, which must not read as values."""
-    return feature.name if isinstance(feature.name, str) else f"column {feature.name}"
-
-
 def comparison(audit: Scoring, feature: Feature, whose: str = "") -> str:
     """Such as "its mass is 3,200 g where rows like it have 4,900 g"."""
     own, typical = values(audit, feature)
     if isinstance(feature.value, str):
-        return f"its {column(feature)} is {own}, but its measurements fit {typical}"
-    return f"its {column(feature)} is {own} where {whose or peers(audit)} have {typical}"
+        return f"its {column(feature.name)} is {own}, but its measurements fit {typical}"
+    return f"its {column(feature.name)} is {own} where {whose or peers(audit)} have {typical}"
 
 
 def key_to_typical(audit: Scoring) -> str:
@@ -126,7 +123,7 @@ def reason(audit: Scoring, row: int) -> str:
     if feature is not None:
         parts = [comparison(audit, feature).removeprefix("its ")]
     if missing := audit.reading.gaps_in(row):
-        parts.append(f"it has no value for {listed(missing, 5)}")
+        parts.append(f"it has no value for {listed(map(column, missing), 5)}")
     if audit.exact.beside_pile[row]:
         parts.append("it lies beside a pile of identical rows")
     return "; ".join(parts)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -110,6 +111,9 @@ def cells_of(data: Any, decimal: str | None = None, **options: Any) -> Cells:
         raise InputError(f"{given[0]}= does not apply to this data. Leave it out.")
     if hasattr(data, "to_frame") and len(getattr(data, "shape", ())) == 1:
         data = data.to_frame()
+    if isinstance(data, list | tuple):
+        with suppress(ValueError, TypeError, OverflowError):  # `as_table` names such a fault
+            data = numbers if np.isnan(numbers := np.array(data, float)).any() else data
     is_array = type(data) is np.ndarray and data.ndim in (1, 2) and data.dtype.kind in "iuf"
     has_gaps = is_array and not np.isfinite(data).all()
     if (has_gaps or hasattr(data, "dtypes")) and 0 not in data.shape:

@@ -125,11 +125,6 @@ class Reading:
         except InputError:
             return meant(wanted, self.table.labels, "No row has the label")
 
-    def column(self, wanted: Hashable) -> Hashable:
-        """The measured column that someone means."""
-        names = self.table.columns
-        return wanted if wanted in names else meant(wanted, names, "No column in use is named")
-
     @cached_property
     def by_name(self) -> dict[Hashable, Column]:
         return {column.name: column for column in self.columns}

@@ -175,3 +175,10 @@ def test_near_a_pole_a_far_longitude_is_no_far_place():
     audit = lofedu.audit(places, metric="haversine")
     assert audit.flagged == [0]
     assert list(audit.explain(0).changes) == [0]
+
+
+def test_what_if_knows_a_category_by_name_as_it_knows_a_measurement():
+    audit = lofedu.audit(birds())
+    assert audit.what_if(0, {"Kind": "gull"}).lof == audit.what_if(0, {"kind": "gull"}).lof
+    with pytest.raises(lofedu.InputError, match="'mass', 'kind'"):
+        audit.what_if(0, {"sort": "gull"})
