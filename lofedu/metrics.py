@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import inf
+from math import inf, prod
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -27,9 +27,11 @@ def length(vectors: Floats, p: float) -> Floats:
     elif p == inf:
         lengths = np.abs(vectors).max(axis=-1)
     else:
-        longest = length(vectors, inf)  # dividing by it keeps a high power in range
-        shares = np.abs(vectors) / np.where(longest > 0, longest, 1)[..., None]
-        lengths = longest * (shares**p).sum(axis=-1) ** (1 / p)
+        shares = np.abs(vectors, dtype=float)
+        longest = shares.max(axis=-1)  # dividing by it keeps a high power in range
+        shares /= np.where(longest > 0, longest, 1)[..., None]
+        powers = prod([shares] * int(p)) if p in range(9) else shares**p  # multiplying is quicker
+        lengths = longest * np.sum(powers, axis=-1) ** (1 / p)
     return np.asarray(lengths)
 
 
@@ -309,7 +311,7 @@ def as_metric(metric: str | DistanceFunction | Metric, p: float | None = None) -
     if isinstance(metric, Metric):
         return metric
     name = "custom" if callable(metric) else ALIASES.get(str(metric).lower(), str(metric).lower())
-    if name == "minkowski":
+    if takes_p(name):
         return _minkowski(2 if p is None else p)
     if p is not None:
         raise InputError(f"p={p!r} applies only to the metric 'minkowski'. Use that, or drop p.")
@@ -320,6 +322,10 @@ def as_metric(metric: str | DistanceFunction | Metric, p: float | None = None) -
             f"Unknown metric {metric!r}. Use {', '.join(NAMES)} or a function of two rows."
         )
     return Minkowski(name, POWERS[name]) if name in POWERS else OTHERS[name](name)
+
+
+def takes_p(name: str) -> bool:
+    return name == "minkowski"
 
 
 def _minkowski(p: object) -> Metric:

@@ -62,7 +62,7 @@ def place(data: Any, metric: Metric, scale: str | None, labels: Any) -> tuple[Ta
 def checked_k(k: object, rows: int) -> int:
     if rows < 2:
         raise InputError("The data has one row, which has no neighbors. Give at least two rows.")
-    if isinstance(k, bool) or not isinstance(k, Real) or not 1 <= float(k) < rows or k % 1:
+    if isinstance(k, bool) or not isinstance(k, Real) or k < 1 or not k < rows or k % 1:
         raise InputError(
             f"k={k if isinstance(k, Real) else repr(k)} does not fit {rows:,} rows. "
             f"Choose a whole number from 1 to {rows - 1:,}: k never counts the row itself."

@@ -8,7 +8,7 @@ from typing import Any
 from lofedu.audits import Audit, audit, report
 from lofedu.data.errors import InputError
 from lofedu.data.files import Reading, Upload, read_data
-from lofedu.metrics import as_metric
+from lofedu.metrics import as_metric, takes_p
 from lofedu.site import results
 from lofedu.site.forms import Fields, Reply, number
 
@@ -60,7 +60,7 @@ def _in_force(fields: Fields, is_pasted: bool) -> dict[str, str]:
         settings["contamination"] = ""
     else:
         settings |= {"cutoff": "", "contamination": settings["contamination"] or USUAL_SHARE}
-    if settings["metric"] != "minkowski":
+    if not takes_p(settings["metric"]):
         settings["p"] = ""
     return settings | ({"encoding": "utf-8", "sheet": ""} if is_pasted else {})
 
