@@ -291,7 +291,8 @@ class Custom(Metric):
 
     def _call(self, a: Floats, b: Floats) -> Floats:
         a, b = np.broadcast_arrays(a, b)
-        distances: Floats = np.vectorize(self.function, [float], signature="(n),(n)->()")(a, b)
+        results = map(self.function, *(rows.reshape(-1, a.shape[-1]) for rows in (a, b)))
+        distances = np.array(list(results), dtype=float).reshape(a.shape[:-1])
         for at in map(tuple, np.argwhere(~(np.isfinite(distances) & (distances >= 0)))[:1]):
             raise InputError(
                 f"The metric function returned {distances[at]} for {a[at]} and {b[at]}. "

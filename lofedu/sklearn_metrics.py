@@ -76,7 +76,9 @@ class Borrowed(Metric):
 
     def lengths(self, a: Floats, b: Floats) -> Floats:
         distances = self._measure(a, b)
-        row, other = np.nonzero(np.nansum(a, axis=1)[:, None] == np.nansum(b, axis=1))
+        weights = np.sqrt(np.arange(a.shape[1]) + np.pi)  # only equal rows share a weighted sum
+        of_a, of_b = (np.nansum(np.multiply(rows, weights, order="C"), axis=1) for rows in (a, b))
+        row, other = np.divmod(np.flatnonzero(of_a[:, None] == of_b), len(b))
         is_same = np.isclose(a[row], b[other], rtol=0, atol=0, equal_nan=True).all(axis=1)
         distances[row[is_same], other[is_same]] = 0  # the formulas leave them a hair apart
         if np.isnan(distances).any():

@@ -7,6 +7,7 @@ from lofedu.data.errors import InputError
 from lofedu.data.precision import LARGEST, SMALLEST
 from lofedu.data.table import Table
 
+BAND = 64  # rows compared with their mirror image at a time, which is quicker than all at once
 NOISE = 2e-6  # of the largest distance: what a matrix that was calculated in float32 may be off by
 
 
@@ -21,17 +22,26 @@ def check_matrix(matrix: Table) -> None:
         )
     check_non_negative(matrix)
     noise = NOISE * distances.max()
-    on_diagonal = np.diag(distances.diagonal() > noise)
-    _refuse(matrix, on_diagonal, "zero on its diagonal", "Give distances, not similarities.")
-    lopsided = np.abs(distances - distances.T) > noise
-    _refuse(matrix, lopsided, "symmetric", "Make it equal to its mirror image, as (D + D.T) / 2.")
+    if (distances.diagonal() > noise).any():
+        wrong = np.diag(distances.diagonal() > noise)
+        _refuse(matrix, wrong, "zero on its diagonal", "Give distances, not similarities.")
+    bands = (
+        distances[at : at + BAND, at:] - distances[at:, at : at + BAND].T
+        for at in range(0, rows, BAND)
+    )
+    if any(np.abs(band).max() > noise for band in bands):
+        wrong = np.abs(distances - distances.T) > noise
+        _refuse(matrix, wrong, "symmetric", "Make it equal to its mirror image, as (D + D.T) / 2.")
 
 
 def check_non_negative(matrix: Table) -> None:
-    _refuse(matrix, matrix.values < 0, "non-negative", "Give distances, which are 0 or more.")
     values = matrix.values
-    is_extreme = (values > LARGEST) | ((values > 0) & (values < SMALLEST))
-    _refuse(matrix, is_extreme, f"0 or within {SMALLEST:g} to {LARGEST:g}", "Correct that cell.")
+    if values[values < SMALLEST].any() or values.max() > LARGEST:
+        _refuse(matrix, values < 0, "non-negative", "Give distances, which are 0 or more.")
+        is_extreme = (values > LARGEST) | ((values > 0) & (values < SMALLEST))
+        _refuse(
+            matrix, is_extreme, f"0 or within {SMALLEST:g} to {LARGEST:g}", "Correct that cell."
+        )
 
 
 def _refuse(matrix: Table, wrong: Bools, rule: str, fix: str) -> None:

@@ -39,11 +39,9 @@ def margin(points: Floats, radius: Floats, metric: Metric) -> Floats:
 
 def merged(points: Floats, metric: Metric) -> Floats:
     """Values of one column that are the same on paper, as 0.3 and 0.1 + 0.2, become identical."""
-    columns = points.T.copy()
-    columns.sort()
-    steps = columns[:, 1:] - columns[:, :-1]
-    size = np.maximum(columns[:, -1:], -columns[:, :1]) + metric.least_size
-    is_fine = (steps > 0) & (steps <= 4 * EPS * size + SMALLEST_POINT)
+    ascending = points.T.copy()
+    ascending.sort()
+    is_fine = _is_fine(ascending[:, 1:] - ascending[:, :-1], ascending, metric)
     if is_fine.any():
         points = points.copy()
         for column in np.flatnonzero(is_fine.any(axis=1)):
@@ -65,9 +63,22 @@ def matched(points: Floats, known: Floats, metric: Metric) -> Floats:
 
     known: (columns, rows), each column in ascending order.
     """
-    above = np.array([c.searchsorted(v) for c, v in zip(known, points.T, strict=True)]).T
-    for side in (above - 1, above):
-        nearby = known[np.arange(len(known)), side.clip(0, known.shape[1] - 1)]
-        is_same = np.abs(nearby - points) <= rounding(nearby, points, metric)
-        points = np.where(is_same, nearby, points)
-    return points
+    ascending = np.sort(points.T.copy())  # these are far quicker to look up
+    steps = np.abs(_nearest(known, ascending) - ascending)
+    if not _is_fine(steps, ascending, metric).any():
+        return points
+    nearest = _nearest(known, points.T).T
+    return np.where(np.abs(nearest - points) <= rounding(nearest, points, metric), nearest, points)
+
+
+def _nearest(known: Floats, columns: Floats) -> Floats:
+    after = np.array(list(map(np.ndarray.searchsorted, known, columns)))
+    after = after.clip(1, known.shape[1] - 1) + np.arange(0, known.size, known.shape[1])[:, None]
+    below, above = known.take(after - 1), known.take(after)
+    return np.where(columns - below < above - columns, below, above)
+
+
+def _is_fine(steps: Floats, ascending: Floats, metric: Metric) -> Bools:
+    """The steps within each column that are small enough to be rounding, by a quick test."""
+    size = np.maximum(ascending[:, -1:], -ascending[:, :1]) + metric.least_size
+    return np.asarray((steps > 0) & (steps <= 5 * EPS * size + SMALLEST_POINT))

@@ -19,18 +19,15 @@ class Space:
 
     def __init__(self, table: Table, metric: Metric, divisors: Floats) -> None:
         metric.check(table, is_new=False)
-        self.metric, self.divisors, self.unit = metric, divisors, 1.0
-        self.offsets: dict[int, int] = {}
+        self.metric, self.divisors = metric, divisors
+        self.offsets: dict[int, int] = {}  # by column, subtracted from large whole numbers
+        self.unit = 1.0  # what all points were divided by
         rows = self._placed(table)
         if metric.has_coordinates:
-            sizes = np.abs(table.values).max(), np.abs(rows).max()
-            if min(sizes) < precision.SMALL or max(sizes) >= precision.LARGE:
-                rows = self._brought_into_range(table)
-            self.rows = rounding.merged(rows, metric)  # one point for each row, in input order
-            if self.rows is not rows or self.unit != 1:
-                precision.refuse_lost_rows(self.rows, self.unit, table)
-        else:
-            self.rows = rows if metric.has_columns else rows * ~np.eye(len(rows), dtype=bool)
+            rows = self._as_on_paper(rows, table)
+        elif not metric.has_columns and rows.diagonal().any():  # rounding in a matrix
+            rows = rows * ~np.eye(len(rows), dtype=bool)
+        self.rows = rows  # one point for each row, in input order
         self.is_class_sized = len(rows) <= CLASS_ROWS and len(rows) * rows.size <= CLASS_WORK
         # Neighborhoods refer to these points. A large table stores identical rows once.
         self.points = self.rows if self.is_class_sized else self.index.sites.points
@@ -58,11 +55,18 @@ class Space:
             scaled = values if (self.divisors == 1).all() else values / self.divisors
         return self.metric.place(scaled)
 
-    def _brought_into_range(self, table: Table) -> Floats:
-        self.offsets = precision.offsets_of(table) if self.metric.is_straight else {}
-        rows = self._placed(table)
-        self.unit = precision.unit_for(rows, table)
-        return rows / self.unit
+    def _as_on_paper(self, rows: Floats, table: Table) -> Floats:
+        """Bring huge or tiny values into range, and make equal what only rounding set apart."""
+        sizes = np.abs(table.values).max(), np.abs(rows).max()
+        if min(sizes) < precision.SMALL or max(sizes) >= precision.LARGE:
+            self.offsets = precision.offsets_of(table) if self.metric.is_straight else {}
+            rows = self._placed(table)
+            self.unit = precision.unit_for(rows, table)
+            rows = rows / self.unit
+        merged = rounding.merged(rows, self.metric)
+        if merged is not rows or self.unit != 1:
+            precision.refuse_lost_rows(merged, self.unit, table)
+        return merged
 
     @cached_property
     def _sorted_columns(self) -> Floats:

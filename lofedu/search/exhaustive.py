@@ -22,11 +22,12 @@ class ExhaustiveSearch:
     def cost(self) -> float:
         sites, columns = len(self.points), len(self.points.T)
         if not self.metric.has_coordinates:
-            return sites * (0.05 if self.metric.has_columns else 0.002)
+            per_site = 0.05 if self.metric.has_columns else 0.002
+            return sites * (per_site if self.metric.bears_threads else 3)  # a function in Python
         return 1 + sites * (0.001 + columns * (0.00027 if self.metric.p in SCIPY_NAMES else 0.005))
 
     def nearest(self, queries: Floats, count: int) -> Listing:
-        size = max(2**17 // len(self.points), 8)
+        size = max(2**17 // len(self.points), 8 if self.metric.has_coordinates else 128)
         return Listing(*in_chunks(partial(self._nearest, count=count), queries, size))
 
     def lengths(self, queries: Floats) -> Floats:
