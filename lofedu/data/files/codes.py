@@ -81,5 +81,7 @@ def is_sorted(values: Floats) -> bool:
 
 def _are_round(values: Floats) -> bool:
     """Prices and the readings of an instrument move by multiples of some step, such as 50."""
-    steps = np.diff(np.unique(values[values < 2**53])).astype(np.int64)
+    if (huge := values[values >= 2**53][:100]).size:  # such as 5.16e17 atoms
+        return all(float(f"{value:.8g}") == value for value in huge)
+    steps = np.diff(np.unique(values)).astype(np.int64)
     return bool(steps.size and np.ptp(steps) and np.gcd.reduce(steps) > 4)

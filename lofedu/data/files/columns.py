@@ -170,6 +170,9 @@ def composed(text: str) -> str:
 
 def _cells_of(series: Any) -> NDArray[Any]:
     cells: NDArray[Any] = series if isinstance(series, np.ndarray) else series.to_numpy()
+    was_rounded = cells.dtype.kind == "f" and "int" in str(series.dtype).lower()
+    if was_rounded and (abs(cells) >= 2**53).any():  # whole numbers with a gap come as floats
+        cells = np.array(series.to_list(), object)
     if cells.dtype.kind in "biuf":
         return cells.copy()
     if cells.dtype.kind == "m":

@@ -114,6 +114,8 @@ def cells_of(data: Any, decimal: str | None = None, **options: Any) -> Cells:
     if isinstance(data, list | tuple):
         with suppress(ValueError, TypeError, OverflowError):  # `as_table` names such a fault
             data = numbers if np.isnan(numbers := np.array(data, float)).any() else data
+    if np.ma.is_masked(data) and data.dtype.kind in "iuf":
+        data = np.where(data.mask, np.nan, data.data)
     is_array = type(data) is np.ndarray and data.ndim in (1, 2) and data.dtype.kind in "iuf"
     has_gaps = is_array and not np.isfinite(data).all()
     if (has_gaps or hasattr(data, "dtypes")) and 0 not in data.shape:

@@ -110,3 +110,9 @@ def test_an_array_is_all_measurements():
     values[3, 1] = np.nan
     reading = read_data(values).complete()
     assert (reading.table.values.shape, reading.not_scored[0].label) == ((ROWS - 1, 2), 3)
+
+
+@pytest.mark.parametrize("power", [12, 15, 17, 23])
+def test_a_huge_quantity_with_few_digits_is_no_code(read, power):
+    atoms = [f"{size:.3f}E+{power}" for size in np.random.default_rng(0).normal(5, 0.4, ROWS)]
+    assert read({"dopant": list(map(float, atoms)), **MEASURED}).left_out == {}

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse
 
@@ -128,3 +129,15 @@ def test_a_wrong_guess_at_the_encoding_changes_no_number(encoding, header, cells
         assert list(known.table.columns) == header.split(",")[1:4]
         assert np.array_equal(new.values, known.values)
         assert np.array_equal(*(one.categories[header.split(",")[4]] for one in (new, known)))
+
+
+def test_huge_whole_numbers_stay_exact_beside_a_gap():
+    stamps = [1_700_000_000_000_000_001, None, 1_700_000_000_000_000_042]
+    given = {"a": [0.1, 0.4, 0.7], "b": stamps}
+    for frame in (pd.DataFrame(given | {"b": pd.array(stamps, "Int64")}), pl.DataFrame(given)):
+        assert read_data(frame).complete().table.exact[1].tolist() == stamps[::2]
+
+
+def test_a_masked_cell_is_a_gap():
+    reading = read_data(np.ma.masked_equal([[1, 2], [-999, 4], [5, 6]], -999))
+    np.testing.assert_array_equal(reading.values, [[1, 2], [np.nan, 4], [5, 6]])
