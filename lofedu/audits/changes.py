@@ -4,9 +4,12 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 
 from lofedu.audits.features import Feature
 
-TRIED_ALONE = 15  # columns; beyond these, the search also takes longer strides
-
 Moved = Sequence[Feature]  # columns that are moved to their typical value
+
+
+def tried_alone(columns: int) -> int:
+    """Beyond so many, the search takes longer strides. In a wide table, each trial is slow."""
+    return 15 if columns <= 1000 else 5
 
 
 def find_changes(
@@ -21,14 +24,15 @@ def find_changes(
     faults = [feature for feature in movable if feature.name in wrong and feature.share > 0.05]
     if len(faults) > 1 and clears(faults):
         return faults
-    for feature in movable[:TRIED_ALONE]:
+    alone = tried_alone(len(features))
+    for feature in movable[:alone]:
         if clears([feature]):
             return [feature]
     count = 1
     while count < len(movable):
-        count += 1 if count < TRIED_ALONE else count // 2
+        count += 1 if count < alone else count // 2
         if clears(moved := movable[:count]):
-            return _without_spare(moved, clears) if count <= TRIED_ALONE else moved
+            return _without_spare(moved, clears) if count <= alone else moved
     return None
 
 

@@ -188,3 +188,12 @@ def test_a_list_of_rows_may_have_a_gap_and_its_column_is_called_a_column(gap):
     audit = lofedu.audit([[1, gap], [2, 3], [3, 4], [4, 4], [5, 6], [6, 7]])
     assert audit.not_scored == []
     assert "It has no value for column 1," in " ".join(repr(audit.explain(0)).split())
+
+
+def test_a_wide_row_is_cleared_and_the_text_tells_how_few_columns_were_tried_alone():
+    values = np.random.default_rng(0).normal(size=(20, 1200))
+    values[0] *= 3
+    audit = lofedu.audit(values)
+    why = audit.explain(0)
+    assert audit.what_if(0, why.changes).lof <= 1.5
+    assert "No single column among the 5 leading ones" in " ".join(repr(why).split())

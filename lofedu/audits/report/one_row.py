@@ -3,7 +3,7 @@
 import numpy as np
 
 from lofedu.audits.artifacts import CAUSES
-from lofedu.audits.changes import TRIED_ALONE
+from lofedu.audits.changes import tried_alone
 from lofedu.audits.explanations import Explanation
 from lofedu.audits.features import Feature
 from lofedu.audits.report import context, neighbors, phrases
@@ -137,7 +137,8 @@ def _cure(why: Explanation) -> list[str]:
                 sentences.append(f"With {_move(why, first)}, it would score {lof}.")
         return [*sentences, "No change to typical values was found that clears the flag."]
     if len(moved) > 1:
-        tried = f" among the {TRIED_ALONE} leading ones" * (len(why.features) > TRIED_ALONE)
+        alone = tried_alone(len(why.features))
+        tried = f" among the {alone} leading ones" * (len(why.features) > alone)
         sentences.append(f"No single column{tried} explains it.")
     moves = listed((_move(why, f) for f in why.features if f.name in moved), len(moved))
     if len(moves) > 1.5 * LINE:
