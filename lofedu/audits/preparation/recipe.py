@@ -39,6 +39,7 @@ class Recipe:
     categories: list[Category]
     correlation: Correlation
     examples: Examples
+    grid: float  # what the prepared numbers are rounded to, or 0
 
     @classmethod
     def learn(cls, reference: Reading, k: int) -> "Recipe":
@@ -53,7 +54,8 @@ class Recipe:
         examples = Examples.learn(departures, correlation)
         correlation = correlation.within_clusters(examples.rows, steps)
         examples = replace(examples, correlation=correlation)
-        return cls(columns, origins, spreads, chosen, correlation, examples)
+        grid = _grid(standard, steps, correlation) if chosen else 0
+        return cls(columns, origins, spreads, chosen, correlation, examples, grid)
 
     def table(self, reading: Reading) -> Table:
         prepared = self.apply(Rows.of(reading, self.origins))
@@ -62,7 +64,10 @@ class Recipe:
     def apply(self, rows: Rows) -> Floats:
         """The numbers that LOF sees: one column for each measurement."""
         split = self.split(rows)
-        return split.places + self.correlation.remove(self.examples.fill(split.departures))
+        prepared = split.places + self.correlation.remove(self.examples.fill(split.departures))
+        if not self.grid:
+            return prepared
+        return (prepared / self.grid).round(6).round() * self.grid  # a half always rounds alike
 
     def split(self, rows: Rows) -> Split:
         standard = self.spreads.standardize(rows.values)
@@ -70,6 +75,18 @@ class Recipe:
 
     def labels(self, rows: Rows) -> Labels:
         return _labels(rows, self.columns, self.spreads)
+
+
+def _grid(standard: Floats, steps: Floats, correlation: Correlation) -> float:
+    """The prepared step of a lone measurement whose values repeat, such as whole degrees.
+
+    Each level shifts its rows by a fraction of that step. Without rounding, groups of equal rows
+    would land a hair apart, and look far denser than the readings can tell.
+    """
+    varying = standard[:, steps > 0]
+    if varying.shape[1] > 1 or len(np.unique(varying)) > len(varying) / 2:
+        return 0
+    return float(correlation.remove(steps[None]).max())
 
 
 def _labels(rows: Rows, columns: Names, spreads: Spreads) -> Labels:

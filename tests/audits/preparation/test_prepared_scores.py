@@ -266,3 +266,15 @@ def test_a_row_with_the_wrong_level_never_lands_among_a_third_level(sizes):
         audit = lofedu.audit(table.assign(size=[f"s{n}" for n in (wrong, *level[1:])]))
         assert audit.flagged[0] == 0
         assert audit.explain(0).changes == {"size": "s0"}
+
+
+def test_one_coarse_measurement_in_many_small_levels_raises_few_flags():
+    level = np.arange(360) % 12
+    degrees = (50 + normal(360) + 1.5 * normal(12, seed=1)[level]).round()
+    degrees[0] += 9
+    table = pd.DataFrame({"degrees": degrees, "oven": [f"oven {n}" for n in level]})
+    audit = lofedu.audit(table)
+    assert (audit.categories, audit.flagged[0]) == (["oven"], 0)
+    assert len(audit.flagged) < 15
+    other = table[::-1].assign(degrees=table.degrees * 1.8)
+    assert scores(other).to_numpy() == pytest.approx(scores(table).to_numpy())
