@@ -14,11 +14,11 @@ from lofedu.lof.traces import Trace
 from lofedu.metrics import Haversine, Metric, as_metric
 from lofedu.plot.style import LONGEST_NAME, name_axes
 from lofedu.render.escape import shortened
+from lofedu.render.world_map import WorldMap
 
 Columns = Sequence[Hashable] | None
 
 MARGIN, LEGEND_ROOM = 0.1, 0.12  # as shares of the frame
-NARROWEST_PARALLEL = 0.02  # as a share of the equator
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Projection:
             raise InputError(f"columns={columns!r} is no pair. Name two different columns.")
         chosen = [table.column_of(name) for name in (table.columns if columns is None else columns)]
         if isinstance(metric, Haversine):
-            return WorldMap.around(metric, table, center)
+            return OnWorldMap.around(metric, table, center)
         basis, units, names = np.zeros((len(divisors), 2)), np.ones(2), ["", ""]
         usual = {1: ["value"], 2: ["x", "y"]}.get(len(divisors))
         for axis, column in enumerate(chosen):
@@ -112,51 +112,36 @@ class Projection:
 
 
 @dataclass(frozen=True, eq=False)
-class WorldMap(Projection):
+class OnWorldMap(Projection):
     """Longitude across and latitude up. A km is as long across as it is up in the middle."""
 
-    metric: Haversine
-    west: float  # the longitude at which the globe is cut open
+    world: WorldMap
 
     @classmethod
-    def around(cls, metric: Haversine, table: Table, center: Floats | None) -> "WorldMap":
-        """The cut runs opposite the center, or else through the widest gap between the places."""
-        turn, (latitudes, longitudes) = metric.turn, table.values.T
-        if center is None:
-            ordered = np.sort(longitudes % turn)
-            gaps = np.diff(ordered, append=ordered[0] + turn)
-            opposite = ordered[gaps.argmax()] + gaps.max() / 2
-            center = np.array([(latitudes.min() + latitudes.max()) / 2, opposite + turn / 2])
-        east = 1 / max(np.cos(center[0] * 2 * np.pi / turn), NARROWEST_PARALLEL)
+    def around(cls, metric: Haversine, table: Table, center: Floats | None) -> "OnWorldMap":
+        world = WorldMap.around(metric, table.values if center is None else center[None])
         x, y = (_axis_name(table, column, ["latitude", "longitude"]) for column in (1, 0))
-        west = (center[1] + turn / 2) % turn - turn
-        return cls(metric, np.ones(2), np.eye(2)[::-1], np.array([east, 1]), (x, y), west)
+        return cls(metric, np.ones(2), np.eye(2)[::-1], world.units, (x, y), world)
 
     @property
     def shows_lengths(self) -> bool:
         return True
 
     def place(self, rows: Floats) -> Floats:
-        longitude = (rows[..., 1] - self.west) % self.metric.turn + self.west
-        return np.stack([longitude, rows[..., 0]], axis=-1)
+        return self.world.places(rows)
 
     def grid(self, ax: Axes, steps: int, rows: Floats) -> tuple[Floats, Floats, Floats]:
-        pole = self.metric.turn / 4
+        pole = self.world.metric.turn / 4
         south, north = np.clip(ax.get_ylim(), -pole, pole)
         x, y = np.meshgrid(np.linspace(*ax.get_xlim(), steps), np.linspace(south, north, steps))
-        return x, y, np.column_stack([y.ravel(), x.ravel() % self.metric.turn])
+        return x, y, self.world.rows(np.column_stack([x.ravel(), y.ravel()]))
 
     def ball(self, center: Floats, radius: float) -> Floats:
-        """A ball that holds a pole reaches around the globe, and up to the edge of the map."""
-        rim, turn = self.metric.ball(self.place(center)[::-1], radius, self.basis), self.metric.turn
-        if abs(np.diff(rim[:, 0], append=rim[0, 0]).clip(-turn / 2, turn / 2).sum()) < turn / 4:
-            return rim
-        rim, pole = rim[rim[:, 0].argsort()], np.copysign(turn / 4, center[0])
-        return np.vstack([(rim[0, 0], pole), rim, (rim[-1, 0], pole)])
+        return self.world.ball(self.place(center), radius)
 
     def frame(self, ax: Axes, places: Floats, *, legend: bool, stretch: bool = False) -> None:
         super().frame(ax, places, legend=legend, stretch=stretch)
-        turn = self.metric.turn
+        turn = self.world.metric.turn
         ax.xaxis.set_major_formatter(lambda x, _: _degrees(turn / 2 - (turn / 2 - x) % turn))
         ax.yaxis.set_major_formatter(lambda y, _: _degrees(y) if abs(y) <= turn / 4 else "")
 
