@@ -80,7 +80,8 @@ def _in_one_table(
     for row, place, working in zip(rows, theirs, workings, strict=False):
         row[1:] = place, f"{working} = {row[2]}"
     name, distance = table.header
-    return [Paragraph(f"{lesson.A} lies at {own}."), Grid([name, "lies at", distance], rows, "llr")]
+    grid = Grid([name, "lies at", distance], rows, "llr")
+    return [grid] if own == lesson.A else [Paragraph(f"{lesson.A} lies at {own}."), grid]
 
 
 def _coordinates(trace: Trace, names: list[str], places: list[list[str]]) -> list[Grid]:

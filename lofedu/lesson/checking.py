@@ -9,7 +9,7 @@ from lofedu.data.errors import InputError
 from lofedu.lesson import feedback, slips, typed
 from lofedu.lesson.attempts import Attempt, at_the_edge
 from lofedu.lesson.feedback import Feedback, Mark
-from lofedu.lesson.notation import name_of
+from lofedu.lesson.notation import DECIMALS, name_of
 from lofedu.lesson.slips import Slip
 from lofedu.lesson.steps import TOPICS
 from lofedu.lof.points import Point
@@ -40,7 +40,7 @@ def check(
     if not isinstance(point, Point):
         raise InputError("check marks the answers for one point. Give it t.point(label).")
     given = zip(TOPICS, (neighbors, k_distance, rd, lrd, ratios, lof), strict=True)
-    names = typed.Names(point.trace.reference.table)
+    names = typed.Names(point.trace.reference.table, name_of(point.label))
     answers = [a for step, x in given if x is not NOT_GIVEN for a in _read(point, names, step, x)]
     if not answers:
         raise InputError(f"There is nothing to check. Give one of {'=, '.join(TOPICS)}=.")
@@ -71,7 +71,7 @@ def _read(
 ) -> Iterator[_Answer]:
     n = "n" if row is None else name_of(point.trace.reference.labels[row])
     forms = {"rd": "RD({A}, {n})", "ratios": "LRD({n}) / LRD({A})"}
-    name = forms.get(quantity, TOPICS[quantity].left).format(A=name_of(point.label), n=n)
+    name = forms.get(quantity, TOPICS[quantity].left).format(A=DECIMALS.own_name(point), n=n)
     try:
         if typed.is_blank(given):
             blank = feedback.NONE if given is None else feedback.BLANK

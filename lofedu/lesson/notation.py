@@ -29,6 +29,12 @@ class Notation(NamedTuple):
     most_lines: int = 100  # in a table
     most_terms: int = 8  # in a sum or a set
 
+    def own_name(self, point: Point) -> str:
+        """A new point may have the label of a known row, such as 0, and must be told from it."""
+        known = point.trace.scored_against
+        is_taken = known is not None and point.label in known.labels
+        return "new " * is_taken + self.name(point.label)
+
     def result(self, value: float, *, is_score: bool = False) -> str:
         """A fraction comes with its decimal: 4/3 ≈ 1.333."""
         written = self.number(value)

@@ -117,7 +117,7 @@ BESIDE_PILE = (
 )
 RIGHT_LRD = "The right LRD({A}) is {lrd}, and the scores use that."
 SAME_LRD = "Here both directions happen to give the same LRD. Try another point."
-VERDICT = "LOF({A}) is {lof}, so {A} is {meaning}."
+VERDICT = "LOF({A}) is {lof}, so this point is {meaning}."
 
 
 class Line(NamedTuple):
@@ -189,7 +189,7 @@ class Lesson:
 
     def __init__(self, point: Point, notation: Notation = DECIMALS) -> None:
         self.point, self.notation, self.number = point, notation, notation.number
-        self.A, self.k, self.size = notation.name(point.label), point.trace.k, len(point.pairs.row)
+        self.A, self.k, self.size = notation.own_name(point), point.trace.k, len(point.pairs.row)
         self.listed = listed_neighbors(point, notation)
         self.unlisted = self.size - sum(n.rows for n in self.listed)
 

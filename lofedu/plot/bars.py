@@ -16,7 +16,8 @@ def draw_bars(ax: Axes, step: Step, mean: float) -> None:
     lines, quantity, color = step.lines, step.header[-1], ORANGE if step.name == "lrd" else SKY
     ranks, values = np.arange(len(lines)) + 1, [line.value for line in lines]
     has_room = len(lines) * ROOM_PER_NAME <= ax.bbox.height * 72 / ax.figure.dpi
-    bars = ax.barh(ranks, values, 0.7 if has_room else 1, color=color)
+    thickness = min(0.7, len(lines) / 4) if has_room else 1
+    bars = ax.barh(ranks, values, thickness, color=color)
     at_mean = ax.axvline(mean, 0, 0.89, color=LIGHT.accent, linestyle="--")
     ax.set(xlim=(0, 1.18 * max(*values, mean)), ylim=(len(lines) + 0.6, 0.4 - 0.13 * len(lines)))
     ax.spines[["top", "right"]].set_visible(False)

@@ -14,7 +14,7 @@ from lofedu.lof.points import Point
 from lofedu.plot.dots import FEW_ROWS, crowd, dots
 from lofedu.plot.placed_labels import Labels
 from lofedu.plot.projection import Columns, Projection
-from lofedu.plot.style import add_legend, row_name, symbol
+from lofedu.plot.style import NOTATION, add_legend, row_name, symbol
 from lofedu.render.palette import BLUE, LIGHT, ORANGE
 
 MOST_NAMED = 7  # neighbors with a label, and balls
@@ -53,7 +53,7 @@ class Closeup:
         crowd(ax, everyone, s=14 if len(everyone) <= 1_000 else 6)
         crowd(ax, listed, BLUE, s=30, zorder=4)
         dots(ax, self.center[None], LIGHT.accent, s=55, marker="s", zorder=5)
-        self.labels.add(row_name(self.point.label), self.center, LIGHT.accent, 5)
+        self.labels.add(NOTATION.own_name(self.point), self.center, LIGHT.accent, 5)
         is_named = len(listed) <= MOST_NAMED
         for line in step.lines if is_named else []:
             self.labels.add(f"{line.cells[0]}: {line.cells[-1]}", everyone[line.row], BLUE)

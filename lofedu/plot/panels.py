@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 
 from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
-from lofedu.lesson.notation import Notation
 from lofedu.lesson.steps import TOPICS, Lesson, Line, Segment, Step
 from lofedu.lof.formulas import reachability_distance
 from lofedu.lof.points import Point
@@ -16,11 +15,10 @@ from lofedu.plot.bars import draw_bars
 from lofedu.plot.closeups import draw_shapes
 from lofedu.plot.dots import Chosen, chosen_rows
 from lofedu.plot.projection import Columns
-from lofedu.plot.style import axes_or_new, expect, new_figure, row_name, set_title
+from lofedu.plot.style import NOTATION, axes_or_new, expect, new_figure, row_name, set_title
 from lofedu.render import numbers
 from lofedu.scores.distances import distance_between
 
-NOTATION = Notation(name=row_name, most_lines=200, most_terms=5)
 TITLE_WIDTH = 39  # in letters
 
 
@@ -111,7 +109,7 @@ def _result(shown: Step) -> str:
     left, rights = shown.equation
     forms = [" = ".join(map(str, [left, *rights[first:]])) for first in range(len(rights))]
     fitting = (form for form in forms if len(form) <= TITLE_WIDTH)
-    return next(fitting, textwrap.fill(forms[-1], TITLE_WIDTH))
+    return next(fitting, f"{left}\n" + textwrap.fill(f"= {rights[-1]}", TITLE_WIDTH))
 
 
 def _near_and_far(lesson: Lesson, rd: Floats) -> list[int]:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure, SubplotParams
 from matplotlib.lines import Line2D
 
 from lofedu.data.errors import InputError
-from lofedu.lesson.notation import name_of
+from lofedu.lesson.notation import Notation, name_of
 from lofedu.plot.lettering import plain
 from lofedu.render.escape import shortened
 from lofedu.render.palette import BLUE, GREEN, LIGHT, ORANGE, PURPLE, RED, SKY
@@ -58,6 +58,9 @@ def axes_or_new(ax: Axes | None, height: float = 4.2) -> Axes:
 
 def row_name(label: Hashable) -> str:
     return shortened(name_of(label), LONGEST_NAME)
+
+
+NOTATION = Notation(name=row_name, most_lines=200, most_terms=5)
 
 
 def set_title(ax: Axes, title: str) -> None:

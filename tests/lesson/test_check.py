@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lofedu
+from lofedu.lesson import typed
 from lofedu.lesson.slips import SLIPS, confusions, wrong_answers
 
 POINTS = {"A": (0, 0), "B": (1, 0), "C": (1, 2), "D": (4, 1), "E": (9, 3), "F": (6, 7), "G": (5, 0)}
@@ -274,3 +275,59 @@ def test_a_dropped_tie_that_looks_like_the_rounded_right_answer():
     assert lofedu.check(point, lof=2.0).mistake == "dropped_tie"
     assert "give more digits" in " ".join(str(lofedu.check(point, lof=2.0)).split())
     assert lofedu.check(point, neighbors="ACE", lof=2.0)
+
+
+@pytest.mark.parametrize(
+    ("typing", "value"),
+    [
+        ("(1 + 3) / 2", 2),
+        ("(2/3) / (1/2)", 4 / 3),
+        ("1 / ((7 + 5) / 2)", 1 / 6),
+        ("√(1/2)", 0.5**0.5),
+        ("sqrt(3² + 4^2)", 5),
+        ("2√2 / 4", 0.5**0.5),
+        ("-1 1/3", -4 / 3),
+        ("3 × 1½", 4.5),
+        ("4 : 3", 4 / 3),
+        ("1.333...", 1.333),
+        ("١٫٣٣", 1.33),
+        ("007", 7),
+    ],
+)
+def test_a_calculation_is_read_as_on_paper(typing, value):
+    assert typed.number(typing).value == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    "typing", ["2(1/2)", "1 2", "1.2.3", "4 // 2", "√-1", "9^9^9", "()", "-" * 999 + "2"]
+)
+def test_an_unclear_calculation_is_not_guessed_at(typing):
+    assert "cannot be read" in " ".join(str(lofedu.check(D, lof=typing)).split())
+
+
+@pytest.mark.parametrize(
+    "rd",
+    ["RD(D, A) = 3, RD(D,C) = 3", {"RD(D, A)": 3, ("D", "C"): 3}, "A：3，C：(4 + 2) / 2"],
+)
+def test_rd_in_the_notation_of_the_steps(rd):
+    feedback = lofedu.check(D, rd=rd, neighbors="A、C")
+    assert [mark.correct for mark in feedback.marks] == [True] * 3
+
+
+def test_the_other_direction_is_not_taken_for_the_right_one():
+    assert not lofedu.check(D, rd="RD(A, D) = 3")
+
+
+def test_points_named_by_their_coordinates():
+    places = list(FOUR_POINTS.values())
+    point = lofedu.trace(places, 2, "manhattan", labels=places).point((3, 0))
+    assert lofedu.check(point, neighbors="{(0,0), (1, 1)}", rd="(0,0): 3, (1, 1): 3")
+    steps = " ".join(point.steps().text().split())
+    assert "LOF((3, 0)) is 2.000, so this point is at the edge" in steps
+    assert "(3, 0) lies at" not in steps
+
+
+def test_a_new_point_is_told_from_the_row_with_its_label():
+    point = lofedu.trace([0, 1, 3, 7], 2).score_new([0.4]).point(0)
+    assert "dist(new #0, #1)" in point.steps().text()
+    assert "RD(new #0, #0) is right" in str(lofedu.check(point, rd={0: 3}))

@@ -29,7 +29,7 @@ def test_each_step_has_formula_numbers_and_result():
     assert "RD(n, A) ---------- --------- ---------- ------------- B [2] 1 max(2, 1) = 2" in steps
     assert "RD(A, n) = 1 / ((1 + 2) / 2) = 1 / (3/2) = 2/3 ≈ 0.6667" in steps
     assert "over N(A) = (3/4 + 1) / 2 = 7/8 = 0.875" in steps
-    assert "A is in a denser spot than its neighbors" in steps
+    assert "LOF(A) is 0.875, so this point is in a denser spot than its neighbors" in steps
 
 
 def test_fractions_are_chosen_only_where_they_are_true():
@@ -167,7 +167,7 @@ def test_beside_a_pile_every_name_is_in_the_table_and_every_letter_is_explained(
 def test_a_score_at_the_edge_of_a_band_shows_why_it_gets_its_verdict(last, shown):
     t = lofedu.trace([0, 1, last], 1)
     meaning = "much like" if last == 2.25 else "in a slightly sparser"
-    assert f"is {shown}, so #2 is {meaning}" in words(t.point(2).steps())
+    assert f"is {shown}, so this point is {meaning}" in words(t.point(2).steps())
     assert f" {shown} " in words(t)
 
 

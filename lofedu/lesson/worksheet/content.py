@@ -20,9 +20,17 @@ TASK = "The points are {places}. Find LOF({A}) with k = {k} and the {metric} dis
 DISTANCE = "The distance between the points (x, y) and (u, v) is {formula}."
 BARS = "The bars | | mean the value without its sign."
 DIGITS = "Use fractions, or keep four digits."
-ANY_POINT = "In the steps below, P stands for any of the points. P is never its own neighbor."
+ANY_POINT = (
+    "In the steps below, P stands for any of the points. P is never its own neighbor. "
+    "A ball around P means all places up to some distance from P, by the formula above."
+)
+OTHER_TIE = "the other tied neighbor dropped"
 NEEDED = "You need these values only for {A} and its neighbors."
-BAND, LAST_BAND = "Up to {0.up_to:g}: {0.short}.", "Above that: {0.short}."
+READING = " ".join(
+    ["Read the score like this."]
+    + [f"Up to {band.up_to:g}: {band.short}." for band in BANDS[:-1]]
+    + [f"Above that: {BANDS[-1].short}."]
+)
 BLANK = "_" * 30
 
 
@@ -88,15 +96,7 @@ def questions(exercise: Exercise) -> list[Page]:
         *definition("ratios", k),
         ratios,
         *definition("lof", k),
-        Paragraph(
-            " ".join(
-                [
-                    "Read the score like this.",
-                    *map(BAND.format, BANDS[:-1]),
-                    LAST_BAND.format(BANDS[-1]),
-                ]
-            )
-        ),
+        Paragraph(READING),
         result,
     ]
     return [
@@ -121,7 +121,9 @@ def answers(exercise: Exercise) -> list[Page]:
 
 def marking_table(exercises: Sequence[Exercise]) -> list[Page]:
     """The first pages of the key, which are enough for marking."""
-    slips = [slip.summary for slip, _ in exercises[0].wrong_answers]
+    slips: list[str] = []
+    for slip, _ in exercises[0].wrong_answers:
+        slips.append(OTHER_TIE if slip.summary in slips else slip.summary)
     legend = " ".join(f"Slip {at}: {summary}." for at, summary in enumerate(slips, 1))
     header = ["variant", "point", "LOF", *(f"slip {at + 1}" for at in range(len(slips)))]
     pages = []

@@ -65,11 +65,10 @@ def _question(exercise: Exercise) -> Element:
     focus, question = exercise.focus, Element("question", type="numerical")
     title = f"LOF by hand, variant {exercise.variant}, seed {exercise.seed}"
     SubElement(SubElement(question, "name"), "text").text = title
-    steps = (
-        f"{heading(step)}. {topic.words('P', focus.trace.k)} {topic.formula('P')}"
-        for step, topic in TOPICS.items()
-    )
-    words = [content.task(exercise), content.ANY_POINT, *steps, AS_DECIMAL.format(A=focus.label)]
+    words = [content.task(exercise), content.ANY_POINT]
+    for step, topic in TOPICS.items():
+        words += [f"{heading(step)}. {topic.words('P', focus.trace.k)}", str(topic.formula("P"))]
+    words.append(AS_DECIMAL.format(A=focus.label))
     _add_html(question, "questiontext", words)
 
     def add_answer(value: str, tolerance: float, percent: int, *sentences: str) -> None:
