@@ -89,6 +89,26 @@ def test_in_the_worked_example_each_slip_gives_its_own_score():
     ],
 )
 def test_a_students_code_gets_the_hint_for_its_slip(right, wrong, slip):
+    feedback = feedback_on_code(right, wrong)
+    assert feedback.mistakes == ((slip,) if slip else ())
+    assert bool(feedback) == (slip is None)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("max(k_dist(b), dist(a, b))", "k_dist(b)"),
+        ("max(k_dist(b)", "min(k_dist(b)"),
+        ("dist(a, b))", "k_dist(a))"),
+        ("len(neighbors(a)) / sum(rd", "1 / len(neighbors(a)) / sum(rd"),
+        ("len(neighbors(a)) / sum(rd", "1 / len(neighbors(a)) * sum(1 / rd"),
+    ],
+)
+def test_other_wrong_code_earns_no_tick_for_its_density_or_its_score(right, wrong):
+    assert [mark.correct for mark in feedback_on_code(right, wrong).marks[-2:]] == [False, False]
+
+
+def feedback_on_code(right, wrong):
     (given,) = (source for source in code(4) if "def k_dist" in source)
     (marking,) = (source for source in code(4) if "mine =" in source)
     (solution,) = re.findall(
@@ -99,8 +119,7 @@ def test_a_students_code_gets_the_hint_for_its_slip(right, wrong, slip):
     names = dict(exercises(4)[1])
     exec(f"{given}\n{solution.replace(right, wrong)}", names)
     exec(marking.replace("lofedu.check", "feedback = lofedu.check"), names)
-    assert names["feedback"].mistakes == ((slip,) if slip else ())
-    assert bool(names["feedback"]) == (slip is None)
+    return names["feedback"]
 
 
 def test_the_scores_that_a_textbook_would_give():
