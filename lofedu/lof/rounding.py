@@ -75,7 +75,7 @@ def _nearest(known: Floats, columns: Floats) -> Floats:
     after = np.array(list(map(np.ndarray.searchsorted, known, columns)))
     after = after.clip(1, known.shape[1] - 1) + np.arange(0, known.size, known.shape[1])[:, None]
     below, above = known.take(after - 1), known.take(after)
-    return np.where(columns - below < above - columns, below, above)
+    return np.asarray(np.where(columns - below < above - columns, below, above))
 
 
 def _is_fine(steps: Floats, ascending: Floats, metric: Metric) -> Bools:
