@@ -15,6 +15,7 @@ from lofedu.scores.verdict import BANDS, DEFAULT_CUTOFF, is_above
 MANY_COLUMNS = 15
 LOW_CONTRAST = 2 / 3  # the distance to the nearest row, as a share of that to any row
 DOMINANT_SHARE = 0.8
+FEW_ROWS, DOMINANT_AMONG_FEW = 20, 0.99  # among few rows, chance alone often gives one column 80%
 MANY_HIGH_SCORES = ((0.1, 5), (0.05, 100))  # more than this share, and at least so many rows
 STRONG = BANDS[-2].up_to
 WIDER = 5  # times k, to look for groups of more than k odd rows
@@ -139,7 +140,8 @@ def _dominant_column(audit: Scoring) -> Finding | None:
         return None
     variance = known.space.rows.var(axis=0)
     name, share = known.columns[int(variance.argmax())], variance.max() / variance.sum()
-    if audit.scale not in ("auto", "standard") and share > DOMINANT_SHARE:
+    least = DOMINANT_SHARE if len(known) >= FEW_ROWS else DOMINANT_AMONG_FEW
+    if audit.scale not in ("auto", "standard") and share > least:
         return Finding(
             "dominant_column",
             "One column dominates",

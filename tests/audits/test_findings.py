@@ -88,3 +88,9 @@ def test_an_error_that_repeats_is_pointed_out_with_a_k_that_finds_it(rows, error
     assert finding.text.startswith(start)
     assert finding.advice == "Audit again with k = 100."
     assert set(lofedu.audit(values, 100).flagged[:errors]) == set(range(errors))
+
+
+def test_among_few_rows_a_column_dominates_only_by_far():
+    four = np.array([[0, 0], [0, 1], [1, 1], [3, 0]])
+    assert "dominant_column" not in names(four, k=2, scale=None)
+    assert "dominant_column" in names(four * [1000, 1], k=2, scale=None)
