@@ -13,6 +13,7 @@ from lofedu.render.numbers import decimal
 
 LETTER = 6.3  # the width of one, in pixels
 LONGEST_LABEL = 18  # letters
+LARGEST = float(np.finfo(float).max)
 TOP, RIGHT, BOTTOM = 10, 16, 40
 
 
@@ -30,14 +31,14 @@ class Axis:
         if may_be_log and high > 8 * low > 0:
             margin = (high / low) ** 0.07
             return cls(name, low / margin, high * margin, is_log=True)
-        margin = 0.08 * (high - low) or 0.1 * abs(low) or 1.0
-        return cls(name, low - margin, high + margin)
+        margin = 0.16 * (high / 2 - low / 2) or 0.1 * abs(low) or 1.0
+        return cls(name, max(low - margin, -LARGEST), min(high + margin, LARGEST))
 
     def share(self, values: ArrayLike) -> Floats:
         """0 at the low end, 1 at the high end."""
         stretch = np.log if self.is_log else np.asarray
-        low, high = stretch([self.low, self.high])
-        return np.atleast_1d((stretch(values) - low) / (high - low))
+        low, high = stretch([self.low, self.high]) / 2  # a difference of halves cannot overflow
+        return np.atleast_1d((stretch(values) / 2 - low) / (high - low))
 
     def ticks(self) -> dict[float, str]:
         if self.is_log:
@@ -48,7 +49,7 @@ class Axis:
             ]
             names = [f"{tick:,.7g}" for tick in ticks]
         else:
-            rough = max((self.high - self.low) / 6, 1.0 if self.is_whole else 0.0)
+            rough = max((self.high / 2 - self.low / 2) / 3, 1.0 if self.is_whole else 0.0)
             unit = 10.0 ** floor(log10(rough))
             step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
             ticks = [step * at for at in range(ceil(self.low / step), floor(self.high / step) + 1)]
