@@ -63,7 +63,7 @@ def calculator_page() -> str:
     )
     content = f"""{_heading("Calculator", words)}
 <form data-page="calculator" data-most-bytes="{calculator.MOST_BYTES}" autocomplete="off">
-<div class="card inputs">
+<div class="card">
 <label>Your table<textarea name="text" wrap="off" spellcheck="false">
 {"&#10;".join(map(for_xml, example["values"]["text"].splitlines()))}</textarea></label>
 <label>Or a file<input type="file" name="file"></label>
@@ -89,7 +89,7 @@ def calculator_page() -> str:
 <p class="note">It takes up to {calculator.MOST_ROWS:,} rows, {calculator.MOST_CELLS:,} numbers and
 {calculator.MOST_BYTES // 10**6}&nbsp;MB.</p>
 </div>
-<div class="outputs">{MESSAGE}<div class="results">
+<div>{MESSAGE}<div class="results">
 <div class="heading"><div role="status">{parts["outcome"]}</div>
 <div class="actions">{button("html", "Download report")}{button("csv", "Download CSV")}</div></div>
 <div class="pair">{parts["picture"]}
@@ -107,7 +107,7 @@ def practice_page() -> str:
     words = "Take pencil and paper. Each answer is checked when you press Enter or leave its box."
     content = f"""{_heading("Practice", words)}
 <form data-page="practice" id="sheet" autocomplete="off">
-<div class="card inputs"><div id="task">{parts["task"]}</div>
+<div class="card"><div id="task">{parts["task"]}</div>
 <details><summary>Choose another kind of exercise</summary><div class="fields">
 {menu("points", "Points", _named(range(FEWEST_POINTS, MOST_POINTS + 1)), first["points"])}
 {menu("k", "Neighbors (k)", _named(range(2, MOST_POINTS - 1)), first["k"])}
@@ -115,7 +115,7 @@ def practice_page() -> str:
 {menu("ties", "With a tie", _named(["no", "yes"]))}
 {box("exercise", "Exercise number", first["exercise"], mode="numeric")}
 </div></details></div>
-<div class="outputs">{MESSAGE}<div class="results"><ol id="steps">{parts["steps"]}</ol>
+<div>{MESSAGE}<div class="results"><ol id="steps">{parts["steps"]}</ol>
 <div class="actions">{button("check", "Check all", "primary")}
 {button("solve", "Show the solution")}{button("next", "Next exercise")}</div>
 <div id="solution"></div></div></div>

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from base64 import b64encode
 from pathlib import Path
 from zipfile import ZipFile
@@ -111,6 +112,15 @@ def test_an_exercise_is_scored_in_fractions(page):
     rest(page)
     assert page.locator("#rows b").all_inner_texts() == ["2", "4/3", "7/8", "7/8"]
     assert "2/3" in page.inner_text("#explanation")
+    assert "dominates" not in page.inner_text("#notes")
+
+
+@pytest.mark.parametrize("ends", [(-1e308, 1e308), (-1.79e308, 1.79e308), (0, 1.79e308)])
+def test_the_widest_column_is_drawn(page, ends):
+    paste(page, as_text([*ROWS, *([end, 0] for end in ends)]))
+    assert page.inner_text("#message") == ""
+    assert page.locator("#picture .dots.flag").count() > 0
+    assert not re.search(r"\b(nan|inf)\b", page.inner_html("#picture"))
 
 
 def test_dropped_workbooks_and_old_encodings_are_read(page):
@@ -155,6 +165,20 @@ def test_a_table_past_a_limit_is_refused_with_a_command(page):
     rest(page)
     assert "5 MB" in page.inner_text("#message")
     assert "lofedu audit 'my data.csv'" in page.inner_text("#message")
+
+
+def test_a_long_calculation_gives_way_to_newer_input(page):
+    page.select_option("[name=metric]", "minkowski")
+    page.fill("[name=p]", "3")
+    rest(page)
+    slow = as_text(np.random.default_rng(0).normal(size=(10_000, 20)).round(3))
+    with page.expect_worker():
+        page.set_input_files(
+            "[name=file]", {"name": "slow.csv", "mimeType": "text/csv", "buffer": slow.encode()}
+        )
+        page.click("[name=exercise]")
+    rest(page)
+    assert page.locator("#rows b").all_inner_texts() == ["2", "4/3", "7/8", "7/8"]
 
 
 def test_text_from_a_table_stays_text(page):

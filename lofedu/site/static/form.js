@@ -3,9 +3,10 @@
 import { showLink, showMessage, startPython } from "./python.js";
 
 const TYPING_MS = 350;
+const PATIENCE_MS = 3000; // about as long as Python needs to start again
 const form = document.querySelector("form");
 const fileField = form.elements.file;
-const ask = startPython(form.dataset.page);
+let python = startPython(form.dataset.page);
 const actions = []; // the first is being answered
 let typing; // the field that is being typed in, and the timer that waits for a pause
 
@@ -34,9 +35,19 @@ async function work() {
     const request = { action: actions[0], fields, name: file?.name, link: location.hash.slice(1) };
     const bytes = await file?.slice(0, most).arrayBuffer().catch(() => null);
     const unreadable = { message: `${file?.name} cannot be read, or has changed. Choose it again.` };
-    show(bytes === null ? unreadable : await ask(request, bytes));
+    const watch = setInterval(dropIfOutdated, PATIENCE_MS);
+    show(bytes === null ? unreadable : await python.ask(request, bytes));
+    clearInterval(watch);
   }
   form.ariaBusy = String(Boolean(typing));
+}
+
+// A long calculation gives way to newer settings. Python cannot be interrupted, only replaced.
+function dropIfOutdated() {
+  const [running, ...later] = actions.map((name) => form.querySelector(`.card [name="${name}"]`));
+  if (!running?.matches("input, select, textarea") || !later.some(Boolean)) return;
+  python.stop();
+  python = startPython(form.dataset.page);
 }
 
 function show({ message, html = {}, values = {}, link, show, download }) {

@@ -4,7 +4,7 @@ import { mount } from "./playground.js";
 import { showLink, showMessage, startPython } from "./python.js";
 
 const REST_MS = 150;
-const ask = startPython("playgrounds");
+const { ask } = startPython("playgrounds");
 
 document.querySelectorAll(".live").forEach((element, number) => {
   const followsAddress = !("link" in element.dataset);

@@ -11,11 +11,18 @@ export function startPython(page) {
     if (failure) fail(failure);
     if (!reply) return;
     loading.hidden = true;
-    waiting.shift()(JSON.parse(reply));
+    waiting.shift()?.(JSON.parse(reply));
   };
-  return (request, file) => {
-    worker.postMessage({ request, file });
-    return new Promise((resolve) => waiting.push(resolve));
+  return {
+    ask(request, file) {
+      worker.postMessage({ request, file });
+      return new Promise((resolve) => waiting.push(resolve));
+    },
+    // Whoever still waits gets an empty reply.
+    stop() {
+      worker.terminate();
+      for (const resolve of waiting.splice(0)) resolve({});
+    },
   };
 }
 
