@@ -1,5 +1,6 @@
 """What opens a Playground again: its state as plain data, and as Python code."""
 
+import reprlib
 import sys
 from collections.abc import Hashable
 from types import NoneType
@@ -27,8 +28,8 @@ MEMBERS: dict[str, Any] = {
     "step": (str, NoneType),
     "reverse": (bool,),
     "show_map": (bool,),
-    "target": (dict,),
-    "controls": [(str,)],
+    "target": (list, dict),
+    "controls": (list, bool),
     "height": (int,),
 }
 
@@ -73,7 +74,7 @@ def checked(state: Any) -> Json:
         if name not in MEMBERS:
             raise InputError(f"A Playground has no {name!r:.40}. Use {', '.join(MEMBERS)}.")
         if not _has_type(value, MEMBERS[name]):
-            raise InputError(f"{value!r:.40} is no value for the Playground's {name}.")
+            raise InputError(f"{reprlib.repr(value)} is no value for the Playground's {name}.")
     return dict(state)
 
 

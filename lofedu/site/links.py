@@ -1,6 +1,7 @@
 """A page's state as the part of its address after the #, such as scene=moons&k=7.
 
-A value is JSON, or else a plain word. A link is only ever read as data.
+A value is JSON, or Python's None, True or False, or else a plain word.
+A link is only ever read as data.
 """
 
 import json
@@ -13,6 +14,7 @@ from lofedu.data.errors import InputError
 
 MOST_LETTERS = 200_000
 DEEPEST = 5  # lists within lists; thousands would overflow the browser's stack and stop Python
+PYTHON_WORDS = {"None": None, "True": True, "False": False}
 BRACKETS = {"[": 1, "{": 1, "]": -1, "}": -1}
 QUOTED = re.compile(r'"(?:\\.|[^"\\])*+"?')
 
@@ -41,4 +43,4 @@ def _value(text: str) -> Any:
     try:
         return json.loads(text) if max(accumulate(steps), default=0) <= DEEPEST else text
     except ValueError:
-        return text
+        return PYTHON_WORDS.get(text, text)

@@ -99,6 +99,14 @@ class TestPlayground:
         open_link(page, "scene=four_points&selected=B&step=ratios")
         assert shown_lof(page) == pytest.approx(4 / 3, abs=0.006)
 
+    def test_a_link_takes_values_as_the_arguments_do(self, page):
+        open_link(page, "target=[8,3,1]&controls=False&step=None&show_map=True")
+        assert page.inner_text("#message") == ""
+        assert page.locator("select, [data-field=equation]").count() == 0
+        assert page.is_visible(".lp-map")
+        state = {"selected": "None", "step": None}
+        assert from_link(to_link(state)) == state
+
     def test_text_from_a_link_stays_text(self, page):
         points, labels = [[0, 0], [0, 1], [1, 1], [5, 0]], [MARKUP, "b", "c", "</div>"]
         state = {"points": points, "labels": labels, "axes": [MARKUP, "y"], "selected": MARKUP}
