@@ -9,7 +9,7 @@ import numpy as np
 
 from lofedu.data.arrays import Floats
 from lofedu.datasets import SCENES
-from lofedu.lesson.notation import Notation
+from lofedu.lesson.notation import Notation, name_of
 from lofedu.lesson.steps import TOPICS, Ball, Lesson, Step
 from lofedu.lof.points import Point
 from lofedu.metrics import POWERS, as_metric
@@ -18,10 +18,11 @@ from lofedu.playground.two_columns import scene_named
 from lofedu.playground.view import Layout, View
 from lofedu.render import numbers, palette
 from lofedu.scores.sweeps import sweep
-from lofedu.scores.verdict import band
+from lofedu.scores.verdict import DEFAULT_CUTOFF, band
 
 Json = dict[str, Any]
 USUAL_TOP_K = 60
+USUAL_SHARE = 0.05
 MOST_MAP_CELLS = 6_000
 MOST_MAP_PAIRS = 200_000
 FEW_POINTS = 16  # up to this many, all are named and every ball is kept in view
@@ -44,6 +45,8 @@ def setup(layout: Layout) -> Json:
         "scenes": {name: scene_named(name).title for name in scenes},
         "colors": palette.SCORE_COLORS,
         "rings": RINGS,
+        "few_points": FEW_POINTS,
+        "usual": {"cutoff": DEFAULT_CUTOFF, "contamination": USUAL_SHARE},
         "legend": [(score, int(palette.level(score))) for score in LEGEND],
         "steps": {name: topic.short for name, topic in TOPICS.items()},
     }
@@ -161,7 +164,7 @@ def _summary(experiment: Experiment, point: Point) -> Json:
         "row": point.row,
         "position": "({}, {})".format(*(numbers.decimal(x, 6) for x in point.coordinates)),
         "lof": numbers.score(point.lof, experiment.verdict.cutoff, decimals=3),
-        "meaning": band(point.lof).meaning,
+        "reading": f"{name_of(point.label)} is {band(point.lof).meaning}.",
         "surroundings": (experiment.places[point.row] + [-reach, reach]).tolist(),
     }
 

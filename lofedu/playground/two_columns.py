@@ -13,6 +13,7 @@ from lofedu.data.table import Table
 from lofedu.datasets import SCENES, Scene
 
 MAX_POINTS = 10_000
+LARGEST = 1e300  # the axes reach past the points, and their ends must still be numbers
 
 
 def two_columns(data: Any, labels: Any = None, columns: Any = None) -> tuple[Table, str]:
@@ -37,6 +38,13 @@ def two_columns(data: Any, labels: Any = None, columns: Any = None) -> tuple[Tab
         least = int(cells.min())
         values[:, column] = [int(cell) - least for cell in cells]
         names[column] += f" {'−' if least > 0 else '+'} {abs(least)}"
+    row, column = np.unravel_index(abs(values).argmax(), values.shape)
+    if abs(values[row, column]) > LARGEST:
+        raise InputError(
+            f"The value {values[row, column]:g} at row {table.labels[row]!r}, column "
+            f"{names[column]!r} is too large to draw. If it marks a missing value, leave the row "
+            "out. Otherwise use a larger unit for the column."
+        )
     return Table(values, table.labels, (*names, "height")[:2]), note
 
 

@@ -275,6 +275,9 @@ def test_routes_and_targets_are_drawn_where_they_lie(notebook):
 
 def test_a_caption_shows_only_when_asked_for_and_own_data_stays(notebook):
     page = Page(notebook, "{'Station 12 on the northern line': (0, 0), 'B': (1, 1)}")
+    expect(page.field("reading")).to_have_text(
+        "Station 12 on the northern line is much like its neighbors."
+    )
     page.mouse.move(*page.place("Station 12 on the northern line"))
     expect(page.plot).to_have_attribute("title", "Station 12 on the northern line")
     for scene in ("two_densities", "four_points"):
@@ -383,8 +386,26 @@ def test_it_follows_the_theme_and_fits_a_narrow_window(notebook):
         expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
 
 
+def test_the_tab_key_goes_down_a_narrow_window_and_a_wide_one_is_restored(notebook):
+    page = Page(notebook, "'four_points', step='rd'")
+    stops = page.root.locator("button, select, input, [tabindex='0']")
+    middles = "all => all.map(e => e.getBoundingClientRect()).map(r => r.y + r.height / 2)"
+    page.control("k").focus()
+    notebook.page.set_viewport_size({"width": 700, "height": 1000})
+    try:
+        expect(stops.first).to_have_attribute("aria-label", "Previous step")
+        page.settle()
+        shown = stops.filter(visible=True).evaluate_all(middles)
+        assert len(shown) > 25
+        assert np.diff(shown).min() > -2
+    finally:
+        notebook.page.set_viewport_size({"width": 1280, "height": 1000})
+    expect(stops.first).to_have_accessible_name("Scene")
+    expect(page.control("k")).to_be_focused()
+
+
 def test_a_finger_can_hit_every_control(notebook):
-    controls = Page(notebook, "step='rd'").root.locator("button, select, input")
+    controls = Page(notebook, "step='rd'").root.locator("button, select, input, tbody tr")
     sides = controls.evaluate_all("all => all.flatMap(c => [c.offsetWidth, c.offsetHeight])")
     assert len(sides) > 50
     assert min(sides) >= 44

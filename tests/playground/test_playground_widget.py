@@ -409,3 +409,12 @@ def test_places_across_the_date_line_lie_together_on_a_map():
     rim = (181, -19) + np.array(ball["shape"]) * ball["radius"] * frame["divisors"]
     reached = lofedu.trace([[-19, -179], [60, 0]], 1, "haversine").score_new(rim[:, ::-1])
     assert_allclose(reached.k_distance, ball["radius"], rtol=1e-3)
+
+
+def test_a_value_is_drawn_or_named_as_too_large():
+    rows = np.array([[-1, 0], [1, 1], [0, 2], [0.5, 5]])
+    widest = Controller(rows * [1e300, 1], k=2, scale="standard", step="rd")
+    json.dumps(widest.parts, allow_nan=False)
+    assert "nan" not in widest.to_svg()
+    with pytest.raises(lofedu.InputError, match="at row 0, column 'x' is too large to draw"):
+        Controller(rows * [1e308, 1], k=2, scale="standard")

@@ -56,7 +56,7 @@ class App {
 
   close() {
     this.#life.abort();
-    this.connection.close();
+    this.connection.stopTimer();
     clearTimeout(this.#restTimer);
     cancelAnimationFrame(this.#nextFrame);
   }
@@ -166,11 +166,28 @@ class App {
   #resize() {
     const { clientWidth, clientHeight } = this.plot.element;
     this.#followTheme();
+    this.#arrange();
     this.viewport.resize(
       clientWidth,
       clientHeight,
       Math.min(42 * this.plot.pen.unit, clientHeight / 9),
     );
+  }
+
+  // In one column, the settings and tools follow the formula. CSS could show them there, but the
+  // Tab key would not follow.
+  #arrange() {
+    const [panel, settings, footer] = ["panel", "settings", "footer"].map(this.#element, this);
+    const isOneColumn = getComputedStyle(panel).display === "contents";
+    if (isOneColumn === panel.contains(footer)) return;
+    const focused = this.root.querySelector(":focus");
+    if (isOneColumn) {
+      this.#element("formula").after(settings, footer);
+    } else {
+      this.root.prepend(settings);
+      panel.after(footer);
+    }
+    focused?.focus({ preventScroll: true });
   }
 
   // Light text around the widget means a dark page.

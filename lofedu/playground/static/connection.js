@@ -45,11 +45,11 @@ class Connection {
   answered(id) {
     this.#inFlight.splice(0, this.#inFlight.findIndex((request) => request.id === id) + 1);
     this.isStalled = false;
-    this.close();
+    this.stopTimer();
     this.#send();
   }
 
-  close() {
+  stopTimer() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
   }

@@ -88,8 +88,7 @@ function slider(app, name, value, [min, max, step]) {
 function flagging(app) {
   const { cutoff, contamination } = app.state.settings;
   const rules = { cutoff: "Flag above", contamination: "Flag the top" };
-  const choose = (rule) =>
-    app.set(rule === "cutoff" ? { cutoff: 1.5, contamination: null } : { contamination: 0.05 });
+  const choose = (rule) => app.set({ contamination: null, [rule]: app.state.setup.usual[rule] });
   const rule = menu("Flagging rule", rules, contamination ? "contamination" : "cutoff", choose);
   const value = contamination ? `${+(100 * contamination).toFixed(1)}%` : +cutoff.toFixed(2);
   const control = contamination

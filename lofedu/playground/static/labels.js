@@ -1,6 +1,5 @@
 // Names and numbers on the plot. The important ones go first; one that finds no room is left out.
 
-const ALL_NAMED_UP_TO = 16;
 const MOST_VALUES = 12;
 const CROWD = 150; // with more points than this, labels no longer keep clear of every dot
 
@@ -15,9 +14,9 @@ function drawLabels(picture) {
     seen.map((row) => pixels[row]),
   );
   const piles = Map.groupBy(seen, (row) => String(state.at(row)));
-  const name = namer(picture, room, main, state.count <= CROWD ? piles : new Map());
+  const name = namer(picture, room, main, neighbors, state.count <= CROWD ? piles : new Map());
   const isKey = ({ kind, row }) => kind === "radius" || emphasis(picture, row).isLit;
-  const isFew = neighbors.length <= MOST_VALUES;
+  const labelsEach = neighbors.length <= MOST_VALUES && picture.lit === null;
 
   main.forEach(name);
   state.targets.forEach((target) => labelTarget(picture, room, target));
@@ -26,18 +25,18 @@ function drawLabels(picture) {
   }
   balls.filter((ball) => ball.text).forEach((ball) => labelBall(picture, room, ball));
   segments.filter(isKey).forEach((segment) => labelSegment(picture, room, segment, true));
-  if (isFew && picture.lit === null) neighbors.forEach(name);
+  if (labelsEach) neighbors.forEach(name);
   [...state.scores.keys()].forEach(name);
-  piles.forEach((rows) => (rows.length > 1 || state.count <= ALL_NAMED_UP_TO) && name(rows[0]));
-  if (isFew && picture.lit === null) {
+  const namesAll = state.count <= state.setup.few_points;
+  piles.forEach((rows) => (namesAll || rows.length > 1) && name(rows[0]));
+  if (labelsEach) {
     segments.filter((s) => !isKey(s)).forEach((segment) => labelSegment(picture, room, segment));
   }
 }
 
 // A function that names a point. Points in the same place get one name and their count.
-function namer({ pen, state, pixels, lit }, room, main, piles) {
+function namer({ pen, state, pixels, lit }, room, main, neighbors, piles) {
   const named = new Set();
-  const neighbors = state.step?.lines.map((line) => line.row) ?? [];
   const lineEnd = (row) =>
     row === state.selected ? neighbors[0] : neighbors.includes(row) && state.selected;
   return (row) => {

@@ -44,9 +44,10 @@ function scoreCard(app) {
     h(
       "p",
       { class: "lp-muted" },
-      `${name.endsWith(label) ? name : label} lies at `,
+      h("span", { "data-field": "reading" }, point.reading),
+      h("br"),
+      "Position: ",
       h("span", { "data-field": "position" }, point.position),
-      ` and is ${point.meaning}.`,
     ),
   ];
 }
@@ -130,8 +131,12 @@ function neighborTable(app, { header, lines, mean }) {
       cells.map((cell, at) => h("td", {}, h(winners.includes(at) ? "mark" : "span", {}, cell))),
       bar(value),
     );
+  const head = (text) => {
+    const parts = text.split(/(?<=\()/).map((part) => [part, h("wbr")]); // may break after "("
+    return h("th", { class: text.length > 12 && "lp-long" }, text.length > 12 ? parts : text);
+  };
   const heads = [
-    ...header.map((text) => h("th", { class: text.length > 12 && "lp-long" }, text)),
+    ...header.map(head),
     h("th", { class: "lp-bar" }, mean && "┆ mean"),
   ];
   return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, lines.map(row)));
