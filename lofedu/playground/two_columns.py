@@ -38,14 +38,7 @@ def two_columns(data: Any, labels: Any = None, columns: Any = None) -> tuple[Tab
         least = int(cells.min())
         values[:, column] = [int(cell) - least for cell in cells]
         names[column] += f" {'−' if least > 0 else '+'} {abs(least)}"
-    row, column = np.unravel_index(abs(values).argmax(), values.shape)
-    if abs(values[row, column]) > LARGEST:
-        raise InputError(
-            f"The value {values[row, column]:g} at row {table.labels[row]!r}, column "
-            f"{names[column]!r} is too large to draw. If it marks a missing value, leave the row "
-            "out. Otherwise use a larger unit for the column."
-        )
-    return Table(values, table.labels, (*names, "height")[:2]), note
+    return _drawable(Table(values, table.labels, (*names, "height")[:2])), note
 
 
 def two_names(names: Any, argument: str) -> list[Any]:
@@ -71,6 +64,17 @@ def scene_named(name: str) -> Scene:
             "or give rows of numbers; read a file first, as with pandas.read_csv."
         )
     return SCENES[name]()
+
+
+def _drawable(table: Table) -> Table:
+    row, column = divmod(int(abs(table.values).argmax()), 2)
+    if abs(value := table.values[row, column]) > LARGEST:
+        raise InputError(
+            f"The value {value:g} at row {table.labels[row]!r}, column {table.columns[column]!r} "
+            "is too large to draw. If it marks a missing value, leave the row out. "
+            "Otherwise use a larger unit for the column."
+        )
+    return table
 
 
 def _from_frame(frame: Any, labels: Any, columns: Any) -> tuple[Table, int]:

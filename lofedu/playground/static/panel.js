@@ -27,6 +27,7 @@ function scoreCard(app) {
   if (!point)
     return h("p", { class: "lp-muted" }, "Select a point to see how its score comes about.");
   const [name, label] = [short[point.row], labels[point.row]];
+  const position = h("span", { "data-field": "position" }, point.position);
   return [
     h(
       "div",
@@ -45,9 +46,8 @@ function scoreCard(app) {
       "p",
       { class: "lp-muted" },
       h("span", { "data-field": "reading" }, point.reading),
-      h("br"),
-      "Position: ",
-      h("span", { "data-field": "position" }, point.position),
+      " ",
+      h("span", { class: "lp-position" }, "Position: ", position),
     ),
   ];
 }
