@@ -30,7 +30,8 @@ def slack(a: Floats, b: Floats, metric: Metric) -> Floats:
 
 def margin(points: Floats, radius: Floats, metric: Metric) -> Floats:
     """No tie lies farther than this beyond each point's radius."""
-    if not metric.has_coordinates:
+    largest = max(points.max(), -points.min(), metric.least_size) if metric.has_coordinates else 0
+    if 12 * EPS * largest * len(points.T) <= TIE * radius.min():  # as is usual, the slack is tiny
         return 2 * TIE * radius
     coarseness = 4 * EPS * (np.abs(points) + metric.least_size)
     can_differ = coarseness <= radius[:, None]

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -22,21 +22,28 @@ def run_blocks(
     work: Callable[[Block], Result], blocks: Sequence[Block], title: str, *, in_threads: bool
 ) -> Iterator[Iterable[Result]]:
     """Gives the results in order. An error or Ctrl-C drops the blocks still to do."""
-    results: Iterable[Result] = map(work, blocks)
-    with ExitStack() as stack:
-        if in_threads and CORES > 1 and thread_pools("blas") is not None:
-            from concurrent.futures import ThreadPoolExecutor
-
-            pool = ThreadPoolExecutor(CORES, "lofedu")
-            stack.callback(pool.shutdown, cancel_futures=True)
-            with suppress(RuntimeError):  # no thread can start
-                results = pool.map(work, blocks)
+    results: Any = (work(block) for block in blocks)
+    if in_threads and CORES > 1 and thread_pools("blas") is not None:
+        try:
+            results = _pool(os.getpid()).map(work, blocks)
+        except RuntimeError:  # no thread can start
+            _pool(os.getpid()).shutdown(cancel_futures=True)
+            _pool.cache_clear()
+    with closing(results):  # cancels the blocks that have not begun
         yield with_progress(results, len(blocks), title)
 
 
 @cache
+def _pool(process: int) -> Any:
+    """Threads are kept, which the benchmark `kept` shows to be worth it. A fork needs its own."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(CORES, "lofedu")
+
+
+@cache
 def keep_scratch_memory() -> None:
-    """Let blocks reuse each other's memory. The benchmark `scratch` shows what that saves.
+    """Let blocks reuse each other's memory. The benchmark `kept` shows what that saves.
 
     glibc hands freed memory back, to be paged in again, unless it has seen a larger block freed.
     """

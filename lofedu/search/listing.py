@@ -11,9 +11,9 @@ from lofedu import metrics
 from lofedu.data.arrays import Floats, Ints
 
 GROUP = 8
-SHORT_ROW = 512
+SHORT_ROW = 1024
 FEW_CELLS = 2000  # loading another library takes longer than searching a smaller table
-CELLS_PER_CHUNK = 2**16
+CELLS_PER_CHUNK = 2**18
 
 
 class Listing(NamedTuple):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-COLUMNS, REPEATS, TARGET = 10, 3, 1.5
+COLUMNS, REPEATS = 10, 2
 PEER = """
 import sys
 import pandas as pd
@@ -42,8 +42,8 @@ def seconds(*arguments):
 
 
 def main(rows=100_000):
-    print(f"{rows:,} rows × {COLUMNS} columns, best of {REPEATS}; the target ratio is {TARGET}")
-    print(f"{'data':18}{'scikit-learn':>14}{'lofedu':>10}{'ratio':>8}")
+    print(f"{rows:,} rows × {COLUMNS} columns, best of {REPEATS}")
+    print(f"{'data':18}{'scikit-learn':>14}{'lofedu':>10}{'times as fast':>15}")
     with tempfile.TemporaryDirectory() as folder:
         table, report = Path(folder, "table.csv"), Path(folder, "report.html")
         header = ",".join(f"x{column}" for column in range(COLUMNS))
@@ -52,7 +52,7 @@ def main(rows=100_000):
             np.savetxt(table, values, "%.5f", ",", header=header, comments="")
             times = [(seconds("-c", PEER, table), seconds(*audit)) for _ in range(REPEATS)]
             peer, own = np.min(times, axis=0)
-            print(f"{name:18}{peer:12.2f} s{own:8.2f} s{own / peer:8.2f}", flush=True)
+            print(f"{name:18}{peer:12.2f} s{own:8.2f} s{peer / own:15.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ import lofedu
 
 HERE = Path(__file__).parent
 SHAPES = [(50, 2), (50, 20), (200, 5), (200, 200), (500, 50), (2000, 2), (3062, 166), (20_000, 2)]
-WITHOUT_SCRATCH = "finder.keep_scratch_memory = lambda: None;"
 FEW_SHAPES = [(50, 2), (300, 20), (2000, 3), (2000, 100), (10_000, 8), (8000, 30), (100_000, 2)]
 
 
@@ -95,17 +94,23 @@ def metrics():
     table("haversine", map(places, (50, 2000, 100_000)))
 
 
-def scratch():
-    """What `keep_scratch_memory` is worth: fresh processes with it and without it."""
+def kept():
+    """What the kept memory and threads of search/blocks.py are worth, in fresh processes."""
     program = (
-        "import timeit, numpy as np, lofedu, lofedu.search.finder as finder; {}"
+        "import timeit, numpy as np, lofedu; from lofedu.search import blocks, finder; {}"
         "points = np.random.default_rng(0).normal(size={});"
         "print(np.median(timeit.repeat(lambda: lofedu.trace(points), number=1, repeat=30)))"
     ).format
-    print("\n| scratch memory | times as fast with it |\n|---|--:|")
-    for shape in [(500, 50), (2000, 10), (3000, 150), (20_000, 2)]:
-        kept, freed = (float(python(program(off, shape))) for off in ("", WITHOUT_SCRATCH))
-        print(f"| {shape[0]:,} × {shape[1]} | {freed / kept:.2f} |")
+    changes = (
+        "",
+        "finder.keep_scratch_memory = lambda: None;",
+        "blocks._pool = blocks._pool.__wrapped__;",
+    )
+    print("\n| times as fast | with kept memory | with kept threads |\n|---|--:|--:|")
+    for shape in [(500, 50), (2000, 2), (2000, 10), (3000, 150), (20_000, 2)]:
+        runs = [[float(python(program(change, shape))) for change in changes] for _ in range(3)]
+        both, *without = np.median(runs, axis=0)
+        print(f"| {shape[0]:,} × {shape[1]} |", *(f"{time / both:.2f} |" for time in without))
 
 
 def estimator():
@@ -199,6 +204,10 @@ def audit():
     subprocess.run([sys.executable, HERE / "audit_command.py"], check=True)
 
 
+def features():
+    subprocess.run([sys.executable, HERE / "features.py"], check=True)
+
+
 def drag():
     subprocess.run([sys.executable, HERE / "drag.py"], check=True)
 
@@ -207,7 +216,7 @@ SECTIONS = [
     trace,
     shapes,
     metrics,
-    scratch,
+    kept,
     estimator,
     score_new,
     sweep,
@@ -215,6 +224,7 @@ SECTIONS = [
     start,
     memory,
     audit,
+    features,
     drag,
 ]
 

@@ -107,6 +107,7 @@ def test_a_search_goes_on_where_no_thread_can_start(monkeypatch):
     def refuse(thread):
         raise RuntimeError("can't start new thread")
 
+    blocks._pool.cache_clear()
     monkeypatch.setattr(threading.Thread, "start", refuse)
     assert (lofedu.trace(points).lof == expected).all()
 
