@@ -53,10 +53,9 @@ def huge_whole_columns(block: NDArray[Any], values: Floats) -> dict[int, NDArray
 
 def offsets_of(table: Table) -> dict[int, int]:
     """The middle value of each column of large whole numbers. Subtracting it rounds nothing."""
-    if max(table.values.max(), -table.values.min()) < LARGE:
-        return {}
     middle, offsets = len(table) // 2, {}
-    for column, values in enumerate(table.values.T):
+    for column in np.flatnonzero(np.abs(table.values).max(axis=0) >= LARGE).tolist():
+        values = table.values[:, column]
         if column in table.exact or is_whole(values).all() or (values == values[0]).all():
             offsets[column] = int(np.partition(table.exact.get(column, values), middle)[middle])
     return {column: offset for column, offset in offsets.items() if abs(offset) >= LARGE}

@@ -42,7 +42,7 @@ def merged(points: Floats, metric: Metric) -> Floats:
     """Values of one column that are the same on paper, as 0.3 and 0.1 + 0.2, become identical."""
     ascending = points.T.copy()
     ascending.sort()
-    is_fine = _is_fine(ascending[:, 1:] - ascending[:, :-1], ascending, metric)
+    is_fine = _is_fine(ascending[:, 1:] - ascending[:, :-1], ascending[:, 1:], metric)
     if is_fine.any():
         points = points.copy()
         for column in np.flatnonzero(is_fine.any(axis=1)):
@@ -79,7 +79,9 @@ def _nearest(known: Floats, columns: Floats) -> Floats:
     return np.asarray(np.where(columns - below < above - columns, below, above))
 
 
-def _is_fine(steps: Floats, ascending: Floats, metric: Metric) -> Bools:
-    """The steps within each column that are small enough to be rounding, by a quick test."""
-    size = np.maximum(ascending[:, -1:], -ascending[:, :1]) + metric.least_size
-    return np.asarray((steps > 0) & (steps <= 5 * EPS * size + SMALLEST_POINT))
+def _is_fine(steps: Floats, values: Floats, metric: Metric) -> Bools:
+    """The steps from these values that are small enough to be rounding, by a quick test."""
+    limit = np.abs(values)
+    limit *= 5 * EPS
+    limit += 5 * EPS * metric.least_size + SMALLEST_POINT
+    return np.asarray((steps > 0) & (steps <= limit))

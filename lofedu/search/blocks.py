@@ -2,9 +2,11 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,15 +24,20 @@ def run_blocks(
     work: Callable[[Block], Result], blocks: Sequence[Block], title: str, *, in_threads: bool
 ) -> Iterator[Iterable[Result]]:
     """Gives the results in order. An error or Ctrl-C drops the blocks still to do."""
-    results: Any = (work(block) for block in blocks)
+    futures: deque[Any] = deque()
     if in_threads and CORES > 1 and thread_pools("blas") is not None:
-        try:
-            results = _pool(os.getpid()).map(work, blocks)
+        try:  # the caller takes the first block itself, which spares it a wait
+            futures.extend([_pool(os.getpid()).submit(work, block) for block in blocks[1:]])
         except RuntimeError:  # no thread can start
             _pool(os.getpid()).shutdown(cancel_futures=True)
             _pool.cache_clear()
-    with closing(results):  # cancels the blocks that have not begun
-        yield with_progress(results, len(blocks), title)
+    own = map(work, blocks[: len(blocks) - len(futures)])
+    others = (futures.popleft().result() for _ in range(len(futures)))
+    try:
+        yield with_progress(chain(own, others), len(blocks), title)
+    finally:
+        for future in futures:
+            future.cancel()
 
 
 @cache

@@ -16,6 +16,7 @@ from lofedu.search.listing import Listing
 Query = Callable[[Floats, int], Any]  # gives the lengths and the sites
 
 MOST_PYKDTREE_COLUMNS = 127
+SITES_PER_LEAF = 24
 
 
 @dataclass(frozen=True)
@@ -30,23 +31,22 @@ class TreeSearch:
 
 def tree_for(points: Floats, p: float) -> Query | None:
     """The quickest tree that is installed and can measure these points."""
-    leaf = 16 if points.shape[1] <= 3 else 40
     if p == 2 and points.shape[1] <= MOST_PYKDTREE_COLUMNS:
         with suppress(ImportError):
-            return _pykdtree(points, leaf)
+            return _pykdtree(points)
     if p in (1, 2, inf) or _powers_stay_in_range(points, p):
         with suppress(ImportError):
             from scipy.spatial import KDTree
 
-            return partial(KDTree(points, leaf, balanced_tree=False).query, p=p)
+            return partial(KDTree(points, SITES_PER_LEAF, balanced_tree=False).query, p=p)
     return None
 
 
-def _pykdtree(points: Floats, leaf: int) -> Query:
+def _pykdtree(points: Floats) -> Query:
     import threadpoolctl  # noqa: F401
     from pykdtree.kdtree import KDTree
 
-    tree = KDTree(np.ascontiguousarray(points), leafsize=leaf)
+    tree = KDTree(np.ascontiguousarray(points), leafsize=SITES_PER_LEAF)
 
     def query(queries: Floats, count: int) -> Any:
         with thread_pools("openmp").limit(limits=1):  # the blocks of queries have their own threads
