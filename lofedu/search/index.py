@@ -70,7 +70,7 @@ def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
     columns = len(exhaustive.points.T)
     if columns <= FEW_COLUMNS:
         return 0.6 * columns
-    return 1 + crowd(exhaustive) * columns * (0.001 if exhaustive.metric.p == 2 else 0.005)
+    return 1 + crowd(exhaustive) * columns * (0.005 if exhaustive.metric.p < 2 else 0.001)
 
 
 def crowd(exhaustive: ExhaustiveSearch) -> float:
