@@ -44,7 +44,7 @@ class Theory(NamedTuple):
 
 def expect(recipe: Recipe, row: Rows) -> Expectation:
     """A row is set beside the whole table and beside its own cluster. The simpler theory wins."""
-    (typical,), (width,), (own,), _ = recipe.split(row)
+    typical, width, own = _split(recipe, row)
     correlation, restore = recipe.correlation, recipe.spreads.restore
     anchors = (correlation.center, _own_cluster(recipe, own))
     theories = [_theory(recipe, own, anchor) for anchor in anchors]
@@ -74,6 +74,23 @@ def relabelling(recipe: Recipe, row: Rows) -> Relabelling | None:
                 level = category.levels[others.argmin()]
                 found.append(Relabelling(category, level, float(1 - others.min() / now)))
     return max(found, key=lambda other: other.share, default=None)
+
+
+def _split(recipe: Recipe, row: Rows) -> tuple[Floats, Floats, Floats]:
+    """A rare or missing level is guessed from the row's values. An odd value gets no say in it."""
+    (typical,), (width,), (own,), _ = recipe.split(row)
+    correlation, labels, trusted = recipe.correlation, recipe.labels(row), row.values.copy()
+    is_guessed = any(category.codes(labels)[0] < 0 for category in recipe.categories)
+    for _ in range(MOST_SOUGHT if is_guessed else 0):
+        gains = _gains(
+            correlation, np.where(np.isnan(trusted[0]), np.nan, own - correlation.center)
+        )
+        if gains.max() <= ODD**2:
+            break
+        trusted[0, gains.argmax()] = np.nan
+        (guessed,) = recipe.split(row._replace(values=trusted)).typical
+        typical, own = guessed, own + (typical - guessed) / width
+    return typical, width, own
 
 
 def _own_cluster(recipe: Recipe, own: Floats) -> Floats:

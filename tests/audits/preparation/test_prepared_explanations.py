@@ -182,3 +182,21 @@ def test_what_if_knows_a_category_by_name_as_it_knows_a_measurement():
     assert audit.what_if(0, {"Kind": "gull"}).lof == audit.what_if(0, {"kind": "gull"}).lof
     with pytest.raises(lofedu.InputError, match="'mass', 'kind'"):
         audit.what_if(0, {"sort": "gull"})
+
+
+@pytest.mark.parametrize("level", ["", "rare"])
+@pytest.mark.parametrize("factors", [{"mass": 0.1}, {"mass": 10}, {"mass": 0.1, "depth": 10}])
+def test_a_wrong_value_does_not_drag_what_is_expected_of_an_unknown_level(level, factors):
+    rng = np.random.default_rng(0)
+    is_large = np.arange(300) % 2
+    values = (1 + 0.15 * is_large[:, None] + 0.04 * rng.normal(size=(300, 4))) * (4000, 40, 18, 190)
+    frame = pd.DataFrame(values.round(1), columns=["mass", "length", "depth", "wing"])
+    frame["size"] = np.where(is_large, "large", "small")
+    frame.loc[0] = [4000, 40, 18, 190, level]
+    right = frame.loc[0].copy()
+    for name, factor in factors.items():
+        frame.loc[0, name] *= factor
+    why = lofedu.audit(frame).explain(0)
+    assert set(why.changes) == set(factors)
+    for feature in why.features:
+        assert feature.typical == pytest.approx(right[feature.name], rel=0.08)
