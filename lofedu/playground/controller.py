@@ -14,7 +14,7 @@ import numpy as np
 from lofedu.data.arrays import Floats
 from lofedu.data.errors import InputError
 from lofedu.lof.traces import Trace
-from lofedu.playground import frames, saving
+from lofedu.playground import frames, reopening
 from lofedu.playground.experiment import Experiment, Source
 from lofedu.playground.frames import Json
 from lofedu.playground.screen import Screen
@@ -96,7 +96,7 @@ class Controller:
     @classmethod
     def from_state(cls, state: Any) -> Self:
         """The reverse of `to_state`. The state may come from a link, so all of it is checked."""
-        settings = saving.checked(state)
+        settings = reopening.checked(state)
         scene, points = settings.pop("scene", None), settings.pop("points", None)
         made = cls(scene if points is None else points, **settings)
         if scene is not None and points is not None:  # a scene whose points were moved
@@ -173,11 +173,11 @@ class Controller:
 
     def to_state(self) -> Json:
         """The points and all settings as plain JSON, such as a link can hold."""
-        return saving.state(self._experiment, self._view, self._layout)
+        return reopening.state(self._experiment, self._view, self._layout)
 
     def to_code(self) -> str:
         """Python code that opens a Playground that looks like this one."""
-        return saving.code(self.to_state())
+        return reopening.code(self.to_state())
 
     def to_svg(self) -> str:
         """A still picture of the present state."""
