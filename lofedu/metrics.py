@@ -238,8 +238,8 @@ class Haversine(Metric):
     def typical(self, row: Floats, others: Floats, counts: Ints) -> Floats:
         """Longitudes are taken around their own mean direction, so 179 lies next to -179."""
         middle = np.angle(counts @ np.exp(1j * self._radians(others)[1])) * self.turn / (2 * np.pi)
-        turns = np.round((others[:, 1] - middle) / self.turn)
-        typical = super().typical(row, others - np.outer(turns, (0, self.turn)), counts)
+        together = np.column_stack([others[:, 0], self.beside(middle, others[:, 1])])
+        typical = super().typical(row, together, counts)
         start = 0 if others[:, 1].max() > self.turn / 2 else -self.turn / 2
         typical[1] -= self.turn * np.floor((typical[1] - start) / self.turn)
         return typical
@@ -255,6 +255,10 @@ class Haversine(Metric):
         ahead = np.cos(latitude) * np.cos(arc) - np.sin(latitude) * np.sin(arc) * north
         rim = np.column_stack([np.arcsin(height), np.arctan2(np.sin(arc) * east, ahead)])
         return np.asarray((rim * self.turn / (2 * np.pi) + (0, center[1])) @ basis)
+
+    def beside(self, middle: float, longitude: Floats) -> Floats:
+        """The same longitudes, written as near to `middle` as whole turns can bring them."""
+        return np.asarray(longitude - self.turn * np.round((longitude - middle) / self.turn))
 
     def _radians(self, rows: Floats) -> Floats:
         return rows.T * (2 * np.pi / self.turn)

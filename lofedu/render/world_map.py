@@ -33,10 +33,10 @@ class WorldMap(NamedTuple):
         return np.array([1 / max(parallel, NARROWEST_PARALLEL), 1])
 
     def places(self, rows: Floats) -> Floats:
-        return np.stack([self._near(self.longitude, rows[..., 1]), rows[..., 0]], axis=-1)
+        return np.stack([self.metric.beside(self.longitude, rows[..., 1]), rows[..., 0]], axis=-1)
 
     def rows(self, places: Floats) -> Floats:
-        pole, longitude = self.metric.turn / 4, self._near(0, places[..., 0]).round(12)
+        pole, longitude = self.metric.turn / 4, self.metric.beside(0, places[..., 0]).round(12)
         return np.stack([places[..., 1].clip(-pole, pole), longitude], axis=-1)
 
     def ball(self, place: Floats, radius: float) -> Floats:
@@ -46,7 +46,3 @@ class WorldMap(NamedTuple):
             return rim
         rim, pole = rim[rim[:, 0].argsort()], np.copysign(turn / 4, place[1])
         return np.vstack([(rim[0, 0], pole), rim, (rim[-1, 0], pole)])
-
-    def _near(self, middle: float, longitude: Floats) -> Floats:
-        turn = self.metric.turn
-        return np.asarray(longitude - turn * np.round((longitude - middle) / turn))

@@ -136,8 +136,7 @@ def _two_columns(why: Explanation, sample: Floats) -> list[Feature]:
 def _beside(own: Floats, dots: Floats, audit: Scoring) -> Floats:
     """On a map, a place across the date line is drawn on the row's side of it."""
     if isinstance(metric := audit.trace.metric, Haversine):
-        turns = np.round((dots[:, :1] - own[0]) / metric.turn)
-        return np.asarray(dots - turns * (metric.turn, 0))
+        return np.column_stack([metric.beside(own[0], dots[:, 0]), dots[:, 1]])
     return dots
 
 
