@@ -12,7 +12,7 @@ from lofedu.audits.features import Feature, cell
 from lofedu.audits.preparation.recipe import Recipe, Rows
 from lofedu.audits.preparation.suspects import Expectation, expect, relabelling
 from lofedu.data.arrays import Floats
-from lofedu.data.convert import as_table
+from lofedu.data.convert import as_cell
 from lofedu.data.errors import InputError, some_of
 from lofedu.data.files import Reading
 
@@ -77,11 +77,7 @@ class Expectations:
         return str(value)
 
     def _number(self, row: int, at: int, value: Any) -> float:
-        try:
-            number = float(as_table([value]).values.item())
-        except ValueError:
-            cell = self.reading.table.cell_name(row, at)
-            raise InputError(f"{value!r} cannot stand at {cell}. Give a finite number.") from None
+        number = as_cell(value, self.reading.table, row, at)
         return int(value) if isinstance(value, int | np.integer) else number
 
     def _rounded(self, expected: Expectation) -> Floats:

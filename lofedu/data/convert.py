@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from lofedu.data import limits
 from lofedu.data.errors import InputError, some_of
-from lofedu.data.precision import LARGEST_EXACT_INTEGER, huge_whole_columns, widened
+from lofedu.data.precision import huge_whole_columns, widened
 from lofedu.data.table import Names, Table
 
 NUMBERS = (Real, Decimal, np.bool_)
@@ -62,6 +62,16 @@ def as_new_rows(data: Any, labels: Any, like: Table, *, is_matrix: bool = False)
             f"Give each new point {width} values."
         )
     return replace(new, columns=like.columns)
+
+
+def as_cell(value: Any, table: Table, row: int, column: int) -> float:
+    """A number that is to replace this cell of the table."""
+    try:
+        return float(as_table([value]).values.item())
+    except ValueError:
+        raise InputError(
+            f"{value!r} cannot stand at {table.cell_name(row, column)}. Give a finite number."
+        ) from None
 
 
 def _has_names(table: Table) -> bool:
@@ -129,7 +139,7 @@ def _from_blocks(blocks: list[NDArray[Any]], labels: Any, columns: Names, is_mat
             values[:, span] = block
         except OverflowError:  # a whole number beyond the largest float
             values[:, span] = np.where(abs(block) > sys.float_info.max, np.inf, block)
-        if block.dtype.kind in "iuO" and abs(values[:, span]).max() >= LARGEST_EXACT_INTEGER:
+        if block.dtype.kind in "iuO":
             huge = huge_whole_columns(block, values[:, span])
             exact |= {span.start + column: cells for column, cells in huge.items()}
     values += 0.0  # turns -0.0 into 0.0, so that equal rows have equal bits

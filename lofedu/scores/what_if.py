@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lofedu.data.arrays import Floats, Ints, runs
-from lofedu.data.convert import as_table
+from lofedu.data.convert import as_cell
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
 from lofedu.lof.points import Neighbor, Point
@@ -93,12 +93,7 @@ def _edited(table: Table, row: int, changes: Mapping[Any, float]) -> Table:
     values, exact = table.values.copy(), {c: v.astype(object) for c, v in table.exact.items()}
     for name, value in changes.items():
         column = table.column_of(name)
-        try:
-            values[row, column] = as_table([value]).values.item()
-        except ValueError:
-            raise InputError(
-                f"{value!r} cannot stand at {table.cell_name(row, column)}. Give a finite number."
-            ) from None
+        values[row, column] = as_cell(value, table, row, column)
         if column in exact:
             exact[column][row] = round(value)
     return replace(table, values=values, exact=exact)
