@@ -78,8 +78,12 @@ class Metric:
         """The reverse of `of_length`."""
         return distances
 
+    def as_minkowski(self) -> "tuple[Floats, Metric] | None":
+        """A matrix and a Minkowski metric that gives the same lengths for `points @ matrix`."""
+        return None
+
     def own_tree(self, points: Floats) -> Any:
-        """A search tree with a `query` method, where another library has one for this metric."""
+        """The `query` of a search tree, where another library has one for this metric."""
 
     def shares(self, row: Floats, others: Floats, counts: Ints) -> Floats:
         """Each column's share of the distances to the others, each taken `counts` times."""

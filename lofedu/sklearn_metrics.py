@@ -1,20 +1,24 @@
 """scikit-learn's metrics as Metric objects, for the estimator and for audits of fitted models."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.metrics import DistanceMetric, pairwise_distances
 from sklearn.neighbors import VALID_METRICS, BallTree
 
 from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError
 from lofedu.data.table import Table
-from lofedu.metrics import ALIASES, NAMES, Haversine, Metric, as_metric
+from lofedu.metrics import ALIASES, NAMES, Haversine, Metric, as_metric, length
 
 SYNONYMS = {"p": "minkowski", "infinity": "chebyshev"}
-FOR_A_BALL_TREE = ("canberra", "mahalanobis", "minkowski", "seuclidean")
+YES_OR_NO = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
+AS_IN_SCIPY = (*YES_OR_NO, "canberra", "correlation", "hamming")
 MOST_TREE_COLUMNS = 15
 
 
@@ -41,6 +45,8 @@ def from_sklearn(name: Any, params: dict[str, Any]) -> Metric:
         return as_metric(name, p)
     if name == "haversine":
         return InRadians(name, turn=2 * np.pi, radius=1)
+    if name == "sqeuclidean" and not params:
+        return Squared(name)
     if name in (*NAMES, *ALIASES) and not params:
         return as_metric(name)
     if name not in (known := {*VALID_METRICS["ball_tree"], *VALID_METRICS["brute"], *SYNONYMS}):
@@ -61,6 +67,14 @@ class InRadians(Haversine):
         """scikit-learn takes any angle."""
 
 
+class Squared(Metric):
+    def of_length(self, lengths: Floats) -> Floats:
+        return lengths**2
+
+    def as_length(self, distances: Floats) -> Floats:
+        return np.sqrt(distances)
+
+
 @dataclass(frozen=True)
 class Borrowed(Metric):
     params: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -77,9 +91,10 @@ class Borrowed(Metric):
     def lengths(self, a: Floats, b: Floats) -> Floats:
         distances = self._measure(a, b)
         weights = np.sqrt(np.arange(a.shape[1]) + np.pi)  # only equal rows share a weighted sum
-        of_a, of_b = (np.nansum(np.multiply(rows, weights, order="C"), axis=1) for rows in (a, b))
-        row, other = np.divmod(np.flatnonzero(of_a[:, None] == of_b), len(b))
-        is_same = np.isclose(a[row], b[other], rtol=0, atol=0, equal_nan=True).all(axis=1)
+        x, y = (np.where(np.isnan(rows), np.e, rows).copy() for rows in (a, b))  # gaps are equal
+        of_x, of_y = (np.einsum("ij,j->i", rows, weights) for rows in (x, y))
+        row, other = np.divmod(np.flatnonzero(of_x[:, None] == of_y), len(b))
+        is_same = (x[row] == y[other]).all(axis=1)
         distances[row[is_same], other[is_same]] = 0  # the formulas leave them a hair apart
         if np.isnan(distances).any():
             raise self._no_distance(f"the row {a[np.isnan(distances).sum(axis=1).argmax()]}")
@@ -92,18 +107,35 @@ class Borrowed(Metric):
             lengths[a == point] = self.lengths(points[[point]], points[b[a == point]])[0]
         return lengths
 
+    def as_minkowski(self) -> tuple[Floats, Metric] | None:
+        params, p = self.params, self.params.get("p", 2)
+        if self.name == "seuclidean":
+            return np.diag(np.power(params["V"], -0.5)), as_metric("euclidean")
+        if self.name == "minkowski" and 1 <= p < inf:
+            return np.diag(np.power(params["w"], 1 / p)), as_metric("minkowski", p)
+        if self.name == "mahalanobis":
+            with suppress(np.linalg.LinAlgError):
+                inverse = np.asarray(params["VI"] if "VI" in params else np.linalg.inv(params["V"]))
+                return np.linalg.cholesky((inverse + inverse.T) / 2), as_metric("euclidean")
+        return None
+
     def own_tree(self, points: Floats) -> Any:
-        suits = self.name in FOR_A_BALL_TREE and self.params.get("p", 2) >= 1
-        is_worth_it = points.shape[1] <= MOST_TREE_COLUMNS
-        return BallTree(points, metric=self.name, **self.params) if suits and is_worth_it else None
+        suits = self.name == "canberra" and points.shape[1] <= MOST_TREE_COLUMNS
+        return BallTree(points, metric=self.name).query if suits else None
 
     def _measure(self, a: Floats, b: Floats) -> Floats:
+        name: Any = self.name
         try:
-            if self.name in VALID_METRICS["ball_tree"]:
-                return np.asarray(
-                    DistanceMetric.get_metric(self.name, **self.params).pairwise(a, b)
-                )
-            return np.asarray(pairwise_distances(a, b, self.name, **self.params))
+            if name in YES_OR_NO:
+                a, b = a != 0, b != 0
+            if name in AS_IN_SCIPY:  # which lets other threads run meanwhile
+                return np.asarray(cdist(a, b, name, **self.params), dtype=float)
+            if name == "braycurtis":  # SciPy's own differs from scikit-learn's for negative values
+                sums = length(a, 1)[:, None] + length(b, 1)
+                return np.asarray(cdist(a, b, "cityblock") / np.where(sums > 0, sums, 1))
+            if name in VALID_METRICS["ball_tree"]:
+                return np.asarray(DistanceMetric.get_metric(name, **self.params).pairwise(a, b))
+            return np.asarray(pairwise_distances(a, b, name, **self.params))
         except (TypeError, ValueError) as error:
             raise InputError(
                 f"The metric {self.name!r} cannot measure these rows: {error}. "

@@ -135,14 +135,13 @@ def _from_blocks(blocks: list[NDArray[Any]], labels: Any, columns: Names, is_mat
             _check_numbers(block, labels, columns[span])
         if block.dtype in (np.float32, np.float16):  # a matrix's columns are all of one kind
             block = widened(block.reshape(-1, 1) if is_matrix else block).reshape(block.shape)
-        try:
-            values[:, span] = block
+        try:  # adding 0 turns -0.0 into 0.0, so that equal rows have equal bits
+            np.add(block, 0.0, values[:, span], dtype=float, casting="unsafe")
         except OverflowError:  # a whole number beyond the largest float
             values[:, span] = np.where(abs(block) > sys.float_info.max, np.inf, block)
         if block.dtype.kind in "iuO":
             huge = huge_whole_columns(block, values[:, span])
             exact |= {span.start + column: cells for column, cells in huge.items()}
-    values += 0.0  # turns -0.0 into 0.0, so that equal rows have equal bits
     table = Table(values, labels, columns, exact=exact)
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]

@@ -75,17 +75,22 @@ def is_whole(values: Floats) -> NDArray[np.bool_]:
     return np.asarray((values == np.rint(values)) & (np.abs(values) <= LARGEST_EXACT_INTEGER))
 
 
+def largest(values: Floats) -> float:
+    """The largest size of a value, whatever its sign."""
+    return float(max(values.max(), -values.min()))
+
+
 def unit_for(points: Floats, table: Table) -> float:
     """A power of two that brings squared differences into range. Dividing by it rounds nothing."""
-    largest = max(points.max(), -points.min())
+    size = largest(points)
     refuse_beyond(LARGEST, points, table)
-    if largest > LARGEST_POINT:
-        return ldexp(1, frexp(largest / LARGEST_POINT)[1])
-    return ldexp(1, frexp(largest)[1]) if largest < SMALL else 1.0
+    if size > LARGEST_POINT:
+        return ldexp(1, frexp(size / LARGEST_POINT)[1])
+    return ldexp(1, frexp(size)[1]) if size < SMALL else 1.0
 
 
 def refuse_beyond(limit: float, points: Floats, table: Table) -> None:
-    if max(points.max(), -points.min()) > limit:
+    if largest(points) > limit:
         raise InputError(
             f"{_cell(np.abs(points).argmax(), table)} is too large to measure distances with. "
             "If it marks a missing value, leave the row out. Otherwise correct it."
@@ -97,9 +102,9 @@ def refuse_lost_rows(points: Floats, unit: float, table: Table) -> None:
     is_tiny = (np.abs(points) < max(SMALLEST_POINT, SMALLEST / unit)) & (points != 0)
     if is_tiny.any() and len(np.unique(points * ~is_tiny, axis=0)) < len(np.unique(points, axis=0)):
         fix = "Multiply all values by one large factor, which changes no score."
-        if not is_tiny.flat[largest := np.abs(points).argmax()]:
+        if not is_tiny.flat[at := np.abs(points).argmax()]:
             fix = (
-                f"{_cell(largest, table)} is the largest in the table. "
+                f"{_cell(at, table)} is the largest in the table. "
                 "Correct the one that is wrong, or take the logarithm of the column."
             )
         raise InputError(f"{_cell(is_tiny.argmax(), table)} is too small to measure with. {fix}")

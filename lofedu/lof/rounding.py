@@ -6,7 +6,7 @@ That is allowed for column by column, and only where two rows differ.
 
 import numpy as np
 
-from lofedu.data.arrays import Bools, Floats
+from lofedu.data.arrays import Bools, Floats, Ints
 from lofedu.data.precision import EPS, SMALLEST_POINT, is_whole
 from lofedu.metrics import Metric, length
 
@@ -25,7 +25,8 @@ def rounding(a: Floats, b: Floats, metric: Metric) -> Floats:
 
 def slack(a: Floats, b: Floats, metric: Metric) -> Floats:
     """How far rounding may have moved the distance between two points."""
-    return length(rounding(a, b, metric) * (a != b), metric.p)
+    allowed = rounding(a, b, metric)
+    return length(allowed * (np.abs(a - b) > allowed), metric.p)
 
 
 def margin(points: Floats, radius: Floats, metric: Metric) -> Floats:
@@ -38,14 +39,14 @@ def margin(points: Floats, radius: Floats, metric: Metric) -> Floats:
     return np.asarray(2 * TIE * radius + 3 * np.einsum("ij,ij->i", coarseness, can_differ))
 
 
-def merged(points: Floats, metric: Metric) -> Floats:
+def merged(points: Floats, columns: Ints, metric: Metric) -> Floats:
     """Values of one column that are the same on paper, as 0.3 and 0.1 + 0.2, become identical."""
-    ascending = points.T.copy()
+    ascending = points.T[columns]
     ascending.sort()
     is_fine = _is_fine(ascending[:, 1:] - ascending[:, :-1], ascending[:, 1:], metric)
     if is_fine.any():
         points = points.copy()
-        for column in np.flatnonzero(is_fine.any(axis=1)):
+        for column in columns[is_fine.any(axis=1)]:
             points[:, column] = _merged_column(points[:, column], metric)
     return points
 
@@ -68,8 +69,12 @@ def matched(points: Floats, known: Floats, metric: Metric) -> Floats:
     steps = np.abs(_nearest(known, ascending) - ascending)
     if not _is_fine(steps, ascending, metric).any():
         return points
-    nearest = _nearest(known, points.T).T
-    return np.where(np.abs(nearest - points) <= rounding(nearest, points, metric), nearest, points)
+    return snapped(points, _nearest(known, points.T).T, metric)
+
+
+def snapped(points: Floats, others: Floats, metric: Metric) -> Floats:
+    """The points, with the others' values wherever those are the same on paper."""
+    return np.where(np.abs(others - points) <= rounding(others, points, metric), others, points)
 
 
 def _nearest(known: Floats, columns: Floats) -> Floats:

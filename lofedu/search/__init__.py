@@ -2,5 +2,6 @@
 
 from lofedu.search.finder import candidates
 from lofedu.search.index import Index
+from lofedu.search.shadows import Shadows
 
-__all__ = ["Index", "candidates"]
+__all__ = ["Index", "Shadows", "candidates"]

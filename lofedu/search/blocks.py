@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import chain
+from math import ceil
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,17 @@ Block = TypeVar("Block")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+MICROSECONDS_FOR_THREADS = 900
+
+
+def split(total: int, cost: float, most: float) -> list[slice]:
+    """Blocks of at most `most` items, and one for each core if the work is long enough for that.
+
+    cost: rough microseconds for one item.
+    """
+    cores = CORES if total * cost > MICROSECONDS_FOR_THREADS else 1
+    size = ceil(total / (cores * ceil(total / most / cores)))
+    return [slice(at, at + size) for at in range(0, total, size)]
 
 
 @contextmanager
@@ -25,7 +37,7 @@ def run_blocks(
 ) -> Iterator[Iterable[Result]]:
     """Gives the results in order. An error or Ctrl-C drops the blocks still to do."""
     futures: deque[Any] = deque()
-    if in_threads and CORES > 1 and thread_pools("blas") is not None:
+    if in_threads and min(CORES, len(blocks)) > 1 and thread_pools("blas") is not None:
         try:  # the caller takes the first block itself, which spares it a wait
             futures.extend([_pool(os.getpid()).submit(work, block) for block in blocks[1:]])
         except RuntimeError:  # no thread can start
@@ -59,12 +71,24 @@ def keep_scratch_memory() -> None:
 
 @cache
 def thread_pools(library: str) -> Any:
-    """The control over the threads of "blas" or "openmp". None without threadpoolctl."""
+    """The controls over the threads of "blas" or "openmp". None without threadpoolctl."""
     try:
         from threadpoolctl import ThreadpoolController
     except ImportError:
         return None
-    return ThreadpoolController().select(user_api=library)
+    return ThreadpoolController().select(user_api=library).lib_controllers
+
+
+@contextmanager
+def one_thread(library: str) -> Iterator[None]:
+    before = [(pool, pool.get_num_threads()) for pool in thread_pools(library) or ()]
+    try:
+        for pool, _ in before:
+            pool.set_num_threads(1)
+        yield
+    finally:
+        for pool, threads in before:
+            pool.set_num_threads(threads)
 
 
 class _OneBlasThread:
@@ -78,8 +102,8 @@ class _OneBlasThread:
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._searches and (blas := thread_pools("blas")) is not None:
-                self._restore.enter_context(blas.limit(limits=1))
+            if not self._searches:
+                self._restore.enter_context(one_thread("blas"))
             self._searches += 1
 
     def __exit__(self, *error: object) -> None:

@@ -1,16 +1,31 @@
 """Measure the length to every site. It suits any metric."""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
 from math import inf
 from typing import Any
 
+import numpy as np
+
 from lofedu.data.arrays import Floats
 from lofedu.metrics import Metric
-from lofedu.search.listing import FEW_CELLS, Listing, in_chunks, nearest_first, pick, smallest
+from lofedu.search.blocks import run_blocks
+from lofedu.search.listing import (
+    FEW_CELLS,
+    Lister,
+    Listing,
+    in_chunks,
+    nearest_first,
+    pick,
+    smallest,
+)
 
 SCIPY_NAMES = {1.0: "cityblock", 2.0: "euclidean", inf: "chebyshev"}
+MOST_TO_MIRROR = 4000  # sites, whose lengths then take 128 MB
+LEAST_TO_MIRROR = 0.01  # microseconds for one length
+MICROSECONDS_PER_BAND = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +43,29 @@ class ExhaustiveSearch:
 
     def nearest(self, queries: Floats, count: int) -> Listing:
         size = max(2**17 // len(self.points), 8 if self.metric.has_coordinates else 128)
-        return Listing(*in_chunks(partial(self._nearest, count=count), queries, size))
+        return Listing(*in_chunks(lambda some: _listed(self.lengths(some), count), queries, size))
+
+    def among_sites(self) -> Lister | None:
+        """A length serves both of its sites, so a dear one is measured once and then mirrored."""
+        sites = len(self.points)
+        bands = min(int(sites * self.cost / MICROSECONDS_PER_BAND), 32, sites)
+        is_dear = self.metric.has_columns and self.cost >= LEAST_TO_MIRROR * sites
+        if not is_dear or bands < 2 or sites > MOST_TO_MIRROR:
+            return None
+        lengths = np.empty((sites, sites))
+
+        def measure(band: tuple[int, int]) -> bool:
+            start, end = band
+            found = replace(self, points=self.points[:end]).lengths(self.points[start:end])
+            lengths[start:end, :end], lengths[:start, start:end] = found, found[:, :start].T
+            within = found[:, start:]
+            return bool((np.abs(within - within.T) <= 1e-9 * within).all())
+
+        spans = list(pairwise(sites * band // bands for band in range(bands + 1)))
+        in_threads = self.metric.bears_threads and bands > 2
+        with run_blocks(measure, spans, "Measuring", in_threads=in_threads) as symmetries:
+            is_symmetric = all(list(symmetries))  # a user's function need not be
+        return (lambda which, count: _listed(lengths[which], count)) if is_symmetric else None
 
     def lengths(self, queries: Floats) -> Floats:
         """(queries, sites)"""
@@ -40,14 +77,14 @@ class ExhaustiveSearch:
         by_column = points.T.copy().T
         return in_chunks(lambda q: [metric.lengths(q, by_column)], queries, 2**16 // points.size)[0]
 
-    def _nearest(self, queries: Floats, count: int) -> Listing:
-        lengths = self.lengths(queries)
-        if len(self.points) > 3 * count:
-            site, horizon = smallest(lengths.copy(), count)
-            return Listing(*nearest_first(site, pick(lengths, site)), horizon)
-        site = lengths.argsort(axis=1)[:, :count]
-        length = pick(lengths, site)
-        return Listing(site, length, length[:, -1])
+
+def _listed(lengths: Floats, count: int) -> Listing:
+    if lengths.shape[1] > 3 * count:
+        site, horizon = smallest(lengths.copy(), count)
+        return Listing(*nearest_first(site, pick(lengths, site)), horizon)
+    site = lengths.argsort(axis=1)[:, :count]
+    length = pick(lengths, site)
+    return Listing(site, length, length[:, -1])
 
 
 @cache

@@ -10,18 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lofedu import metrics
 from lofedu.data import limits
 from lofedu.data.arrays import Floats, Ints
-from lofedu.search.blocks import CORES, keep_scratch_memory, one_blas_thread, run_blocks
+from lofedu.search.blocks import keep_scratch_memory, one_blas_thread, run_blocks, split
 from lofedu.search.index import Index
-from lofedu.search.listing import FEW_CELLS, Listing, pick
-from lofedu.search.product import ProductSearch
+from lofedu.search.listing import FEW_CELLS, Lister, Rows, pick
 
 Margin = Callable[[Floats, Floats], Floats]
 
 PAIRS_PER_BLOCK = 2**16
 MICROSECONDS_PER_BLOCK = 100_000
-MICROSECONDS_FOR_THREADS = 900
 SAMPLE, FEWEST_TO_SAMPLE = 24, 1000
 
 
@@ -45,21 +44,19 @@ def candidates(
     limits.check_pairs(len(points), min(k, len(index.sites)))
     keep_scratch_memory()
     with one_blas_thread if index.sites.points.size > FEW_CELLS else nullcontext():
-        return _in_blocks(Finder(index, k, points, own, margin))
+        finder = Finder(index, k, points, own, margin, index.lister(points))
+        count = finder.first_count()
+        if points is index.sites.points and (shared := index.lister_of_sites(count)):
+            finder = replace(finder, nearest=shared)
+        return _in_blocks(finder, count)
 
 
-def _in_blocks(finder: "Finder") -> Candidates:
-    index, total = finder.index, len(finder.points)
-    count, cost = finder.first_count(), index.method.cost
-    if finder.points is index.sites.points and isinstance(index.method, ProductSearch):
-        finder = replace(finder, listed=index.method.nearest_to_each_site(count))
-    in_threads = total * cost > MICROSECONDS_FOR_THREADS and index.metric.bears_threads
-    most = min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / cost)
-    if total <= most and not (in_threads and total > 1):
-        return finder.find(slice(None), count)
-    size = ceil(total / (CORES * ceil(total / most / CORES)))
-    blocks = [slice(at, at + size) for at in range(0, total, size)]
-    work = partial(finder.find, count=count)
+def _in_blocks(finder: "Finder", count: int) -> Candidates:
+    index, total, cost = finder.index, len(finder.points), finder.index.method.cost
+    blocks = split(total, cost, most=min(PAIRS_PER_BLOCK / count, MICROSECONDS_PER_BLOCK / cost))
+    if len(blocks) == 1:
+        return finder.find(blocks[0], count)
+    work, in_threads = partial(finder.find, count=count), index.metric.bears_threads
     with run_blocks(work, blocks, "Finding neighbors", in_threads=in_threads) as parts:
         return _joined(parts, room=total * min(count, len(index.sites)))
 
@@ -71,28 +68,27 @@ class Finder:
     points: Floats
     own: Ints | None
     margin: Margin
-    listed: Listing | None = None  # a first list for all points, where one was made at once
+    nearest: Lister
 
     def first_count(self) -> int:
         """How many sites to list at first. Ties need more, and come with repeated values."""
         total, count = len(self.points), self.k + 2  # the point itself, k more, one to spare
         if total < 4 * count or not self.index.metric.has_coordinates:
             return count
-        values = self.points[:FEWEST_TO_SAMPLE, 0]
-        distinct = len(np.unique(values)) / len(values)
-        if total <= FEWEST_TO_SAMPLE or distinct == 1:
-            return 2 * count if distinct < 0.25 else count
+        some = self.points[:FEWEST_TO_SAMPLE]
+        if _share_distinct(some[:, 0]) > (0.25 if total <= FEWEST_TO_SAMPLE else 0.999):
+            return count
+        if total <= FEWEST_TO_SAMPLE:
+            lengths = metrics.length(some[:100] - some[0], self.index.metric.p)
+            return 2 * count if _share_distinct(lengths) < 0.8 else count
         widths = np.sort(self.find(slice(0, total, total // SAMPLE), count + 8).width)
         limits.check_tied_pairs(int(widths[:-1].mean() * total))  # before any long work
         return int(widths[-3] + 2 + (widths[-3] != self.k))
 
-    def find(self, which: slice | Ints, count: int) -> Candidates:
+    def find(self, which: Rows, count: int) -> Candidates:
         points, sites = self.points[which], len(self.index.sites)
         count = min(count, sites)
-        if self.listed is not None and count == self.listed.site.shape[1]:
-            site, length, horizon = Listing._make(array[which] for array in self.listed)
-        else:
-            site, length, horizon = self.index.method_for(count).nearest(points, count)
+        site, length, horizon = self.nearest(which, count)
         site, length, copies = self._other_rows(which, site, length)
         radius, gap = self._kth_length(length, copies), _gap(length)
         radius = radius + self.margin(points, np.minimum(radius, length[:, -1]))
@@ -109,7 +105,7 @@ class Finder:
         return _filled_in(found, again, _joined(longer, len(again) * min(count, sites)))
 
     def _other_rows(
-        self, which: slice | Ints, site: Ints, length: Floats
+        self, which: Rows, site: Ints, length: Floats
     ) -> tuple[Ints, Floats, Ints | None]:
         """A row is not its own neighbor, but its copies are."""
         sites, own = self.index.sites, None if self.own is None else self.own[which]
@@ -129,6 +125,12 @@ class Finder:
         is_enough = copies.cumsum(axis=1) >= self.k
         kth = pick(length, is_enough.argmax(axis=1)[:, None])[:, 0]
         return np.where(is_enough[:, -1], kth, np.inf)
+
+
+def _share_distinct(values: Floats) -> float:
+    ascending = np.sort(values)
+    steps = ascending[1:] - ascending[:-1]
+    return (np.count_nonzero(steps > 1e-12 * np.abs(ascending[1:])) + 1) / len(values)
 
 
 def _gap(length: Floats) -> Floats:

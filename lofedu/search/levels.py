@@ -20,8 +20,10 @@ SPARE_SITES = 6
 
 
 class LevelSearch:
+    TIMES_AS_FAST = 2  # as measuring every length
+
     def __init__(self, exhaustive: ExhaustiveSearch) -> None:
-        self._exhaustive, self.cost = exhaustive, exhaustive.cost / 2
+        self._exhaustive, self.cost = exhaustive, exhaustive.cost / self.TIMES_AS_FAST
         self.points, self.p = exhaustive.points, exhaustive.metric.p
         sample = np.sort(self.points[:: len(self.points) // 100 + 1], axis=0)
         low, high = sample[len(sample) // 10], sample[-1 - len(sample) // 10]

@@ -1,6 +1,7 @@
 """What every search method delivers, and the pieces that they share."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from math import ceil
 from typing import Any, NamedTuple, Protocol
 
@@ -10,16 +11,19 @@ from numpy.typing import NDArray
 from lofedu import metrics
 from lofedu.data.arrays import Floats, Ints
 
-GROUP = 8
-SHORT_ROW = 1024
+SHORT_ROW = 512
 FEW_CELLS = 2000  # loading another library takes longer than searching a smaller table
-CELLS_PER_CHUNK = 2**18
+CELLS_PER_CHUNK, CELLS_IN_A_RUN = 2**18, 2**14  # they fit the cache, and NumPy needs no buffer
 
 
 class Listing(NamedTuple):
     site: Ints  # (queries, count) nearest first
     length: Floats  # (queries, count) from coordinate differences
     horizon: Floats  # (queries,) no unlisted site is nearer than this
+
+
+Rows = slice | Ints
+Lister = Callable[[Rows, int], Listing]  # the nearest sites of some queries, and how many to list
 
 
 class Search(Protocol):
@@ -55,25 +59,29 @@ def smallest(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     the smallest minima, and taking minima is far quicker than selecting.
     """
     rows, width = values.shape
-    if width <= max(SHORT_ROW, 2 * GROUP * count):
+    group = _group(width)
+    if group == 1 or width <= 2 * group * count:
         return _select(values, count)
-    if width % GROUP:
+    if width % group:
         filling = np.full((rows, foldable(width) - width), np.inf, values.dtype)
         return smallest(np.hstack([values, filling]), count)
-    groups, floor_of_groups = smallest(values.reshape(rows, GROUP, -1).min(axis=1), count)
-    members = (groups[:, None] + np.arange(0, width, width // GROUP)[:, None]).reshape(rows, -1)
-    chosen, floor = _select(pick(values, members), count)
-    return pick(members, chosen), np.minimum(floor, floor_of_groups)
+    minima = _bits(values).reshape(rows, group, -1).min(axis=1).view(values.dtype)
+    groups, floor_of_groups = smallest(minima, count)
+    starts = np.arange(0, values.size, width)[:, None]
+    members = np.concatenate([groups + starts] * group, axis=1)
+    members += np.arange(0, width, width // group).repeat(count)
+    chosen, floor = _select(values.take(members, mode="clip"), count)
+    return pick(members, chosen) - starts, np.minimum(floor, floor_of_groups)
 
 
 def _select(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     """Several times quicker than argpartition: each value carries its column in its last bits.
 
-    Floats of 0 or more are ordered like their bits, and clearing bits can only lower the floor.
+    Clearing those bits can only lower the floor.
     """
     width = values.shape[1]
     column_bits = (1 << (width - 1).bit_length()) - 1
-    keys = values.view(f"i{values.itemsize}")
+    keys = _bits(values)
     keys &= ~column_bits
     keys |= np.arange(width, dtype=keys.dtype)
     keys.partition(count, axis=1)
@@ -82,12 +90,19 @@ def _select(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     return columns, np.maximum(floor, 0, dtype=float)
 
 
+def _bits(values: NDArray[Any]) -> NDArray[Any]:
+    """Floats of 0 or more are ordered like their bits, and whole numbers are quicker to compare."""
+    return values.view(f"i{values.itemsize}")
+
+
+def _group(width: int) -> int:
+    return 1 if width <= 1.5 * SHORT_ROW else 4 if width <= 4 * SHORT_ROW else 8
+
+
 def foldable(width: int) -> int:
     """The next width that `smallest` can fold until the rows are short."""
-    step = 1
-    while width > step * SHORT_ROW:
-        step *= GROUP
-    return width + -width % step
+    group = _group(width)
+    return width if group == 1 else group * foldable(ceil(width / group))
 
 
 def nearest_first(site: Ints, length: Floats) -> tuple[Ints, Floats]:
@@ -97,19 +112,18 @@ def nearest_first(site: Ints, length: Floats) -> tuple[Ints, Floats]:
 
 def measured(points: Floats, queries: Floats, site: Ints, horizon: Floats, p: float) -> Listing:
     """Sites that were picked by a rough bound get their lengths from coordinate differences."""
-    length = np.empty(site.shape)
-    step = max(CELLS_PER_CHUNK // (site.shape[1] * queries.shape[1]), 1)
-    for rows in (slice(at, at + step) for at in range(0, len(site), step)):
-        differences = points.take(site[rows].T, axis=0, mode="clip")
-        differences -= queries[rows]
-        is_long = p == 2 and queries.shape[1] > 16  # where BLAS is the quicker way
-        lengths = (
-            np.sqrt(np.vecdot(differences, differences))
-            if is_long
-            else metrics.length(differences, p)
-        )
-        length[rows] = lengths.T
-    return Listing(*nearest_first(site, length), horizon)
+    by_rank, length = site.T.copy(), np.empty(site.T.shape)
+    step = ceil(len(site) / max(queries.size // CELLS_IN_A_RUN, 1))
+    ranks = max(CELLS_PER_CHUNK // (step * queries.shape[1]), 1)
+    for row, rank in product(range(0, len(site), step), range(0, len(length), ranks)):
+        chunk = np.s_[rank : rank + ranks, row : row + step]
+        differences = points.take(by_rank[chunk], axis=0, mode="clip")
+        differences -= queries[row : row + step]
+        if p == 2 and queries.shape[1] > 16:  # BLAS is quicker for long rows
+            np.sqrt(np.vecdot(differences, differences), out=length[chunk])
+        else:
+            length[chunk] = metrics.length(differences, p)
+    return Listing(*nearest_first(site, length.T.copy()), horizon)
 
 
 def blurred(listing: Listing) -> Ints:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats, Ints
 from lofedu.search.blocks import run_blocks
+from lofedu.search.bounds import as_queries
 from lofedu.search.listing import in_chunks, smallest
 
 Factors = NDArray[np.float32]
@@ -26,11 +27,9 @@ class TooManyTiesError(Exception):
     pass
 
 
-def nearest_by_bounds(
-    of_queries: Factors, of_sites: Factors, count: int, margin: float
-) -> tuple[Ints, Floats]:
-    """As `smallest(of_queries @ of_sites.T, count)`. The floor is 0 where the reach fell short."""
-    starts = range(0, len(of_sites), TILE)
+def nearest_by_bounds(of_sites: Factors, count: int, margin: float) -> tuple[Ints, Floats]:
+    """As `smallest` of all bounds. The floor is 0 where the reach fell short."""
+    of_queries, starts = as_queries(of_sites), range(0, len(of_sites), TILE)
     sample = of_sites[:: count // 2 + 1].T.copy()
 
     def reach_from(start: int) -> Floats:

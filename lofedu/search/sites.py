@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lofedu.data.arrays import Floats, Ints, runs
 
 MANY_SITES = 4000
+FEW_COLUMNS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,10 @@ def _inverse(order: Ints) -> Ints:
 
 
 def _fingerprints(points: Floats) -> NDArray[np.uint64]:
+    if len(points.T) > 10 * FEW_COLUMNS:  # a few columns will do, if they tell all rows apart
+        ascending = np.sort(of_a_few := _fingerprints(points[:, :FEW_COLUMNS]))
+        if (ascending[1:] != ascending[:-1]).all():
+            return of_a_few
     words = np.ascontiguousarray(points).view(np.uint32)
     fingerprints: NDArray[np.uint64] = np.einsum("ij,j->i", words, _multipliers(words.shape[1]))
     return fingerprints

@@ -129,6 +129,29 @@ def test_yes_no_metrics_measure_as_in_scikit_learn(metric):
     assert np.isfinite(ours.negative_outlier_factor_).all()
 
 
+WEIGHTS, MIXING = np.array([1.0, 2, 30]), np.array([[2, 1, 0], [1, 3, -1], [0, -1, 1.0]])
+
+
+@pytest.mark.parametrize(
+    ("metric", "params"),
+    [
+        ("mahalanobis", {"VI": MIXING}),
+        ("mahalanobis", {"VI": np.diag([1.0, 2, 0])}),
+        ("seuclidean", {"V": WEIGHTS}),
+        ("minkowski", {"w": WEIGHTS, "p": 3}),
+        ("canberra", {}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Parameter p is found")
+def test_a_borrowed_metric_is_right_on_a_table_that_needs_threads(metric, params):
+    rng = np.random.default_rng(0)
+    for rows in (rng.normal(size=(4100, 3)), rng.integers(30, size=(1500, 3)) + 1.7e9):
+        expected = lofedu.trace(cdist(rows, rows, metric, **params), metric="precomputed")
+        t = LocalOutlierFactor(metric=metric, metric_params=params).fit(rows).trace_
+        assert_array_equal(t.neighbor_count, expected.neighbor_count)
+        assert_allclose(t.lof, expected.lof, rtol=1e-9)
+
+
 def test_a_pile_is_found_under_a_metric_that_rounds():
     rows = np.vstack([ROWS, np.tile(NEW[:4], (8, 1))])
     assert LocalOutlierFactor(5, metric="correlation").fit(rows).trace_.in_pile.sum() == 32

@@ -59,6 +59,12 @@ def decimal_grid(rng, rows, columns):
 KINDS = [normal, far_outliers, tight_far_clusters, large_offset, ties_and_piles, decimal_grid]
 
 
+def assert_leaves_none_inside(listing, distances):
+    assert_allclose(listing.length, np.take_along_axis(distances, listing.site, 1), rtol=1e-12)
+    np.put_along_axis(distances, listing.site, np.inf, axis=1)
+    assert (listing.horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
+
+
 @cache
 def solved(kind, metric):
     rows = kind(np.random.default_rng(0), 84, 4).tolist()
@@ -99,11 +105,7 @@ def test_the_methods_agree_on_tables_of_many_blocks(monkeypatch, kind, shape):
 def test_the_product_leaves_no_site_inside_its_horizon(rng, kind, columns, remoteness):
     points = kind(rng, 200, columns).astype(float)
     queries = points[:20] * remoteness
-    site, distance, horizon = ProductSearch(points).nearest(queries, 6)
-    distances = cdist(queries, points)
-    assert_allclose(distance, np.take_along_axis(distances, site, axis=1), rtol=1e-12)
-    np.put_along_axis(distances, site, np.inf, axis=1)
-    assert (horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
+    assert_leaves_none_inside(ProductSearch(points).nearest(queries, 6), cdist(queries, points))
 
 
 @given(
@@ -119,11 +121,7 @@ def test_the_levels_leave_no_site_inside_their_horizon(rng, kind, columns, remot
         points[:20] * remoteness,
         LevelSearch(ExhaustiveSearch(points, as_metric(metric))),
     )
-    site, distance, horizon = search.nearest(queries, 6)
-    distances = cdist(queries, points, metric)
-    assert_allclose(distance, np.take_along_axis(distances, site, axis=1), rtol=1e-12)
-    np.put_along_axis(distances, site, np.inf, axis=1)
-    assert (horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
+    assert_leaves_none_inside(search.nearest(queries, 6), cdist(queries, points, metric))
 
 
 @pytest.mark.parametrize("kind", KINDS[:5])
@@ -142,12 +140,15 @@ def test_half_the_product_leaves_no_site_inside_its_horizon(monkeypatch, kind, c
     expected = lofedu.trace(cdist(points, points), 5, "precomputed")
     monkeypatch.setattr(index, "choose_search", METHODS["product"])
     assert_allclose(lofedu.trace(points, 5).lof, expected.lof, rtol=1e-9)
-    listing = ProductSearch(points).nearest_to_each_site(7)
-    if kind in (normal, far_outliers, large_offset, decimal_grid):  # the others may decline
-        distances = cdist(points, points)
-        assert_allclose(listing.length, np.take_along_axis(distances, listing.site, 1), rtol=1e-12)
-        np.put_along_axis(distances, listing.site, np.inf, axis=1)
-        assert (listing.horizon <= distances.min(axis=1) * (1 + 1e-14)).all()
+    listing = ProductSearch(points).among_sites(7)(slice(None), 7)
+    assert_leaves_none_inside(listing, cdist(points, points))
+
+
+@given(generators, st.sampled_from(KINDS), st.integers(14, 3000))
+def test_a_short_table_times_itself_leaves_no_site_inside_its_horizon(rng, kind, columns):
+    points = kind(rng, 80, 14).astype(float)[:, rng.integers(14, size=columns)]
+    listing = ProductSearch(points).among_sites(7)(slice(None), 7)
+    assert_leaves_none_inside(listing, cdist(points, points))
 
 
 @pytest.mark.parametrize("kind", KINDS[:5])
@@ -162,7 +163,11 @@ def test_the_product_of_a_long_table_agrees_with_the_tree(kind):
     assert (listing.horizon <= nearest[:, 9] * (1 + 1e-14)).all()
 
 
-@given(generators, st.sampled_from([30, 1000, 1025, 2048, 16384]), st.sampled_from(["f4", "f8"]))
+@given(
+    generators,
+    st.sampled_from([30, 700, 1000, 1025, 2048, 2049, 6151, 16384]),
+    st.sampled_from(["f4", "f8"]),
+)
 def test_smallest_gives_a_tight_floor_under_the_other_values(rng, width, dtype):
     values = rng.random((3, width)).astype(dtype)
     columns, floor = smallest(values.copy(), 9)
@@ -180,3 +185,50 @@ def test_the_choice_follows_the_dimensions_that_the_data_fills(filled, columns, 
     rng = np.random.default_rng(0)
     points = rng.normal(size=(20_000, filled)) @ rng.normal(size=(filled, columns))
     assert isinstance(lofedu.trace(points, 5).space.index.method, method)
+
+
+def test_a_function_is_called_about_once_for_each_pair():
+    points, calls = np.random.default_rng(0).normal(size=(300, 2)), []
+
+    def manhattan(a, b):
+        calls.append(1)
+        return np.abs(a - b).sum()
+
+    expected = lofedu.trace(points, metric="manhattan").lof
+    assert_allclose(lofedu.trace(points, metric=manhattan).lof, expected, rtol=1e-12)
+    assert len(calls) < 0.6 * 300**2
+
+
+def test_a_function_that_is_not_symmetric_is_asked_in_both_directions(monkeypatch):
+    def uphill(a, b):
+        return np.abs(a - b).sum() + max(b[0] - a[0], 0)
+
+    points = np.random.default_rng(0).normal(size=(150, 2))
+    searched = lofedu.trace(points, metric=uphill).lof
+    monkeypatch.setattr(space, "CLASS_ROWS", 150)
+    monkeypatch.setattr(space, "CLASS_WORK", 10**6)
+    assert_allclose(searched, lofedu.trace(points, metric=uphill).lof, rtol=1e-12)
+
+
+@pytest.mark.parametrize("copies", [0, 1, 8])
+@pytest.mark.parametrize("size", [1, 10**9])
+def test_a_wide_table_is_exact_where_values_are_the_same_only_on_paper(copies, size):
+    rng = np.random.default_rng(copies)
+    tenths = rng.integers(1, 4, size=(60, 45))
+    tenths[:copies] = tenths[-1]
+    tenths[:, 0] += 10 * size
+    parts = rng.integers(1, tenths + 1)
+    noisy = parts / 10 + (tenths - parts) / 10
+    assert (noisy != tenths / 10).any()
+    t, expected = lofedu.trace(noisy, 5), lofedu.trace(tenths / 10, 5)
+    assert_array_equal(t.neighbor_count, lofedu.trace(tenths, 5).neighbor_count)
+    assert_array_equal(t.in_pile, expected.in_pile)
+    assert_allclose(t.lof, lofedu.trace(tenths, 5).lof, rtol=1e-6 if size > 1 else 1e-12)
+    assert t.score_new(tenths[-1:] / 10).neighborhoods.distance[0] == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rounding_in_a_large_column_does_not_hide_a_copy_in_a_wide_table(seed):
+    points = np.random.default_rng(seed).normal(size=(60, 45)) * np.r_[1e12, np.ones(44)]
+    points[1] = np.nextafter(points[0], np.inf)
+    assert lofedu.trace(points, 1).in_pile[:3].tolist() == [True, True, False]
