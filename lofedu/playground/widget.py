@@ -89,7 +89,9 @@ class Playground(Controller, AnyWidget):
 
     def _receive(self, _widget: object, request: Json, _buffers: object) -> None:
         with LOCK:
-            self.send(self.answer(request), [PADDING] if request.get("wants_padding") else None)
+            answer = self.answer(request)
+            filled = sum(len(answer.get("frame", {}).get(part, "")) for part in ("points", "lof"))
+            self.send(answer, [PADDING[filled:]] if request.get("wants_padding") else None)
 
     def _announce(self, before: Json) -> None:
         if self._request is None:

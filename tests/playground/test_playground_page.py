@@ -110,6 +110,24 @@ def test_a_drag_rescores_every_point_and_is_one_undo(notebook):
     assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", url) for url in requests)
 
 
+def test_a_drag_through_a_crowd_leaves_no_trail(notebook):
+    points = "np.r_[[[-3, 0]], np.random.default_rng(0).normal(size=(800, 2))]"
+    page = Page(notebook, f"{points}, 20, selected=0, step='rd'")
+
+    def picture():
+        page.mouse.move(0, 0)
+        page.settle()
+        return page.plot.locator("canvas").last.evaluate("canvas => canvas.toDataURL()")
+
+    before = picture()
+    page.drag(page.place(0), (170, 20))
+    mended = picture()
+    for step in (None, "rd"):  # the crowd fades with a step, so all of it is drawn again
+        notebook.execute(f"w.step = {step!r}")
+        expect(page.root.locator("[data-neighbor]")).to_have_count(20 if step else 0)
+    assert before != mended == picture()
+
+
 def test_a_finger_drags_too(notebook):
     page = Page(notebook, "'four_points'")
     x, y = page.place("B")

@@ -1,7 +1,7 @@
 // Names and numbers on the plot. The important ones go first; one that finds no room is left out.
 
 const MOST_VALUES = 12;
-const CROWD = 150; // with more points than this, labels no longer keep clear of every dot
+const CROWD = 150; // with more points than this, labels keep clear only of the dots that matter
 
 function drawLabels(picture) {
   const { pen, state, pixels, hovered } = picture;
@@ -9,10 +9,8 @@ function drawLabels(picture) {
   const main = [state.selected, hovered].filter((row) => pixels[row]);
   const neighbors = lines.map((line) => line.row);
   const seen = state.count <= CROWD ? allRows(state) : [...main, ...neighbors];
-  const room = new Room(
-    picture,
-    seen.map((row) => pixels[row]),
-  );
+  const flagged = pixels.filter((_, row) => state.flags[row]);
+  const room = new Room(picture, [...seen.map((row) => pixels[row]), ...flagged]);
   const piles = Map.groupBy(seen, (row) => String(state.at(row)));
   const name = namer(picture, room, main, neighbors, state.count <= CROWD ? piles : new Map());
   const isKey = ({ kind, row }) => kind === "radius" || emphasis(picture, row).isLit;

@@ -38,13 +38,12 @@ class Pen {
     Object.assign(this.context, { fillStyle: color, globalAlpha: opacity }).fill(path);
   }
 
-  // A picture drawn at the screen's density, centered on a whole pixel of the screen.
-  stamp(picture, [x, y], opacity) {
+  // A picture drawn at the screen's density, with its corner at a whole pixel of the screen.
+  stamp({ picture, x, y }, opacity = 1) {
     const { context, density } = this;
-    const side = picture.width / density;
-    const corner = (center) => Math.round((center - side / 2) * density) / density;
+    const [width, height] = [picture.width / density, picture.height / density];
     context.globalAlpha = opacity;
-    context.drawImage(picture, corner(x), corner(y), side, side);
+    context.drawImage(picture, x / density, y / density, width, height);
   }
 
   // Choose the font, and return the width of `text` in it.

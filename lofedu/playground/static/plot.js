@@ -5,6 +5,7 @@ const MOST_HANDLES = 500;
 class Plot {
   pixels = []; // where each point was last drawn
   #gridded;
+  #crowd = new Crowd();
 
   constructor(element) {
     const hidden = { "aria-hidden": "true" };
@@ -33,7 +34,7 @@ class Plot {
     pen.clear(viewport.width, viewport.height, window.devicePixelRatio);
     drawTargets(picture);
     drawShapes(picture);
-    drawRings(picture);
+    drawRings(picture, this.#crowd);
     drawLabels(picture);
     if (!isDragging) patch(handleLayer, handles(picture));
     this.element.style.cursor = isDragging ? "grabbing" : hovered === null ? "" : "grab";

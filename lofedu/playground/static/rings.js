@@ -4,21 +4,25 @@ const DIAMOND = "M7 0L0 7-7 0 0-7Z";
 const sprites = new Map(); // stamping a picture is many times faster than drawing a ring
 
 // Flagged points and those of the step come last, so that they lie on top.
-function drawRings({ pen, state, viewport, pixels, hovered }) {
+function drawRings({ pen, state, viewport, pixels, hovered }, crowd) {
   const { levels, flags, selected } = state;
   const look = String([state.ring_size, pen.unit, pen.density, pen.inks.ink]);
   if (!sprites.has(look)) sprites.set(look, []);
   const drawn = sprites.get(look);
-  const stamp = (row, opacity) => {
-    if (!viewport.contains(pixels[row], 60)) return;
+  const stampOf = (row) => {
+    if (!viewport.contains(pixels[row], 60)) return null;
     const [level, flag] = [levels[row], flags[row]];
-    const sprite = (drawn[2 * level + flag] ??= ringSprite(pen, state, level, flag));
-    pen.stamp(sprite, pixels[row], opacity);
+    const picture = (drawn[2 * level + flag] ??= ringSprite(pen, state, level, flag));
+    const side = picture.width;
+    const corner = (center) => Math.round(center * pen.density - side / 2);
+    return { picture, side, x: corner(pixels[row][0]), y: corner(pixels[row][1]) };
   };
   const involved = new Set(state.step?.lines.map((line) => line.row));
   const isOnTop = (row) => flags[row] || involved.has(row);
-  pixels.forEach((_, row) => isOnTop(row) || stamp(row, involved.size ? 0.75 : 1));
-  pixels.forEach((_, row) => isOnTop(row) && stamp(row, 1));
+  const stamps = pixels.map((_, row) => stampOf(row));
+  const below = stamps.map((stamp, row) => (isOnTop(row) ? null : stamp));
+  crowd.draw(pen, below, involved.size ? 0.75 : 1);
+  stamps.forEach((stamp, row) => stamp && isOnTop(row) && pen.stamp(stamp));
   for (const row of [hovered, selected].filter((row) => pixels[row])) {
     const halo = circlePath(pixels[row], (flags[row] ? 10 : 7.5) * pen.unit);
     pen.stroke(halo, row === selected ? pen.inks.ink : pen.inks.accent, { width: 1.8 });

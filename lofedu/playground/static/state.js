@@ -29,7 +29,9 @@ function readState(parts, pending) {
 
 function bytesOf(base64) {
   const text = atob(base64);
-  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
 }
 
 function allRows(state) {
