@@ -1,16 +1,16 @@
 """A prepared row in the user's own columns and units: its features, and changes to it."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lofedu.audits.features import Feature, cell
 from lofedu.audits.preparation.recipe import Recipe, Rows
-from lofedu.audits.preparation.suspects import Expectation, expect, relabelling
+from lofedu.audits.preparation.suspects import Expectation, Relabelling, expect, relabelling
 from lofedu.data.arrays import Floats
 from lofedu.data.convert import as_cell
 from lofedu.data.errors import InputError, some_of
@@ -19,22 +19,26 @@ from lofedu.data.files import Reading
 ALL_DECIMALS = 330.0  # more than a float has
 
 
+class Fit(NamedTuple):
+    other: Relabelling | None  # a level that suits the row better than its own
+    own: Rows  # the row, with that level
+    expected: Expectation
+
+
 @dataclass(frozen=True, eq=False)
 class Expectations:
     recipe: Recipe
     reading: Reading
     reference: Reading
+    _fits: dict[int, Fit] = field(default_factory=dict, repr=False)  # by row
 
     def features(self, row: int, most: int | None) -> list[Feature]:
         """Each value beside the one to expect, largest share first. A gap is no feature."""
-        own, found, rest = self._rows.take([row]), [], 1.0
-        if other := relabelling(self.recipe, own):
-            name, rest = other.category.name, 1 - other.share
-            found.append(
-                Feature(name, self.recipe.labels(own)[name].item(), other.level, other.share)
-            )
-            own = self._edited(row, {name: other.level})
-        expected = expect(self.recipe, own)
+        (other, own, expected), found = self._expected(row), []
+        if other:
+            level = self.recipe.labels(self._rows.take([row]))[other.category.name].item()
+            found.append(Feature(other.category.name, level, other.level, other.share))
+        rest = 1 - other.share if other else 1
         typical, origins = self._rounded(expected), self.recipe.origins
         is_off = (own.values[0] != typical) & (expected.shares > 0)
         shares = rest * expected.shares * is_off / (expected.shares @ is_off or 1)
@@ -48,15 +52,21 @@ class Expectations:
         return found[:most]
 
     def wrong_values(self, row: int) -> set[Hashable]:
-        own = self._rows.take([row])
-        if relabelling(self.recipe, own):
-            return set()
-        return set(compress(self.recipe.columns, expect(self.recipe, own).is_wrong))
+        other, _, expected = self._expected(row)
+        return set() if other else set(compress(self.recipe.columns, expected.is_wrong))
 
     def changed(self, row: int, changes: Mapping[Hashable, Any]) -> tuple[Floats, Floats]:
         """The row with these changes: in the user's units, and prepared."""
         edited = self._edited(row, changes)
         return edited.values[0] + self._origins, self.recipe.apply(edited)[0]
+
+    def _expected(self, row: int) -> Fit:
+        if row not in self._fits:
+            own = self._rows.take([row])
+            if other := relabelling(self.recipe, own):
+                own = self._edited(row, {other.category.name: other.level})
+            self._fits[row] = Fit(other, own, expect(self.recipe, own))
+        return self._fits[row]
 
     def _edited(self, row: int, changes: Mapping[Hashable, Any]) -> Rows:
         values, texts = self._rows.take([row])

@@ -1,7 +1,7 @@
 """What to know about the table before trusting its flags. Each finding says what to do."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -156,10 +156,12 @@ def _leading_column(audit: Scoring) -> Finding | None:
     rows = audit.flagged_rows[:200].tolist()
     if len(rows) < 10 or len(audit.trace.columns) < 3:
         return None
-    leaders = Counter(audit.features(row, 1)[0].name for row in rows)
-    name, times = leaders.most_common(1)[0]
-    if times < DOMINANT_SHARE * len(rows):
-        return None
+    leaders: Counter[Hashable] = Counter()
+    for done, row in enumerate(rows, 1):
+        leaders[audit.features(row, 1)[0].name] += 1
+        name, times = leaders.most_common(1)[0]
+        if times + len(rows) - done < DOMINANT_SHARE * len(rows):  # even if it led in all the rest
+            return None
     return Finding(
         "dominant_column",
         "One column dominates",

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
-Array = TypeVar("Array", bound=NDArray[Any])
+Numbers = NDArray[Any]  # of any type
+Array = TypeVar("Array", bound=Numbers)
 
 
 def read_only(array: Array) -> Array:

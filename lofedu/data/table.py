@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats
+from lofedu.data.arrays import Floats, Ints
 from lofedu.data.errors import InputError, some_of
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Table:
         """The rows and columns at these positions; by default all of them."""
         values, labels, names, exact = self.values, self.labels, self.columns, self.exact
         if rows is not None:
-            values, labels = values[rows], [labels[row] for row in np.asarray(rows).tolist()]
+            values, labels = values[rows], _labels_at(labels, np.asarray(rows))
             exact = {column: cells[rows] for column, cells in exact.items()}
         if columns is not None:
             values, names = values[:, columns], tuple(names[column] for column in columns)
@@ -72,3 +72,9 @@ class Table:
     @cached_property
     def _rows(self) -> dict[Hashable, int]:
         return {label: row for row, label in enumerate(self.labels)}
+
+
+def _labels_at(labels: Names, rows: Ints) -> Names:
+    if isinstance(labels, range):
+        return list((labels.start + labels.step * (rows % len(labels))).tolist())
+    return [labels[row] for row in rows.tolist()]

@@ -20,9 +20,8 @@ from math import frexp, ldexp
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats
+from lofedu.data.arrays import Floats, Numbers
 from lofedu.search.blocks import run_blocks, split
 from lofedu.search.listing import Rows, foldable
 
@@ -44,7 +43,7 @@ class Bounds:
         sizes = sorted(np.abs(sample - center).max(axis=1).tolist())
         return cls(center, ldexp(1, frexp(sizes[len(sizes) // 2] or sizes[-1])[1]), dtype)
 
-    def factors(self, points: Floats) -> NDArray[Any]:
+    def factors(self, points: Floats) -> Numbers:
         """A row (x, ‖x‖², 1) for each point, and some that are never picked to fill up."""
         rows, columns = points.shape
         factors = np.empty((foldable(rows), columns + 2), self.dtype)
@@ -53,11 +52,11 @@ class Bounds:
         factors[rows:], factors[rows:, -2], factors[:, -1] = 0, FAR**3, 1
         return factors
 
-    def among(self, points: Floats) -> Callable[[Rows], NDArray[Any]]:
+    def among(self, points: Floats) -> Callable[[Rows], Numbers]:
         """Gives some rows of all bounds. BLAS works out only half of a product of x with itself."""
         rows, columns = points.shape
 
-        def products_of(part: slice) -> NDArray[Any]:
+        def products_of(part: slice) -> Numbers:
             centered = self._centered(points, part)
             return np.asarray(centered @ centered.T)
 
@@ -66,8 +65,8 @@ class Bounds:
             products = reduce(np.ndarray.__iadd__, found)
         squares = self._shrunk(products.diagonal(), (parts[0].stop + len(parts)) // 2 + 1)
 
-        def bounds_of(which: Rows) -> NDArray[Any]:
-            bounds: NDArray[Any] = -2 * products[which]
+        def bounds_of(which: Rows) -> Numbers:
+            bounds: Numbers = -2 * products[which]
             bounds += squares
             bounds += squares[which, None]
             return bounds
@@ -77,20 +76,20 @@ class Bounds:
     def margin(self, columns: int) -> float:
         return 2 * (columns + 4) * float(np.finfo(self.dtype).eps)
 
-    def _centered(self, points: Floats, columns: slice) -> NDArray[Any]:
+    def _centered(self, points: Floats, columns: slice) -> Numbers:
         shifted = points[:, columns] - self.center[columns]
         with np.errstate(over="ignore"):
             shifted *= 1 / self.unit
             centered = shifted.astype(self.dtype, copy=False)
         return np.asarray(centered.clip(-FAR, FAR, out=centered))
 
-    def _shrunk(self, squares: NDArray[Any], columns: int) -> NDArray[Any]:
+    def _shrunk(self, squares: Numbers, columns: int) -> Numbers:
         tiny = 4 * (len(self.center) + 4) * float(np.finfo(self.dtype).smallest_normal)
         return np.asarray(squares * (1 - self.margin(columns)) - tiny)
 
 
-def as_queries(factors: NDArray[Any]) -> NDArray[Any]:
+def as_queries(factors: Numbers) -> Numbers:
     """A row (-2 q, 1, ‖q‖²) for each. Its product with the factors of a site is their bound."""
-    queries: NDArray[Any] = -2 * factors
+    queries: Numbers = -2 * factors
     queries[:, -2], queries[:, -1] = 1, factors[:, -2]
     return queries

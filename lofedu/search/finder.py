@@ -5,14 +5,13 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lofedu import metrics
 from lofedu.data import limits
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Floats, Ints, Numbers
 from lofedu.search.blocks import keep_scratch_memory, one_blas_thread, run_blocks, split
 from lofedu.search.index import Index
 from lofedu.search.listing import FEW_CELLS, Lister, Rows, pick
@@ -166,7 +165,7 @@ def _filled_in(found: Candidates, points: Ints, more: Candidates) -> Candidates:
 def _joined(parts: Iterable[Candidates], room: int) -> Candidates:
     """Each part is copied as it comes, so its memory is free for the next."""
     widths, gaps, end = [], [], 0
-    joined: list[NDArray[Any]] = [np.empty(room, np.intp), np.empty(room), np.empty(room, np.intp)]
+    joined: list[Numbers] = [np.empty(room, np.intp), np.empty(room), np.empty(room, np.intp)]
     for part in parts:
         start, end = end, end + len(part.site)
         limits.check_tied_pairs(end)
@@ -182,7 +181,7 @@ def _joined(parts: Iterable[Candidates], room: int) -> Candidates:
     return Candidates(width, site, length, gap, None if part.copies is None else copies)
 
 
-def _with_room(array: NDArray[Any], room: int) -> NDArray[Any]:
+def _with_room(array: Numbers, room: int) -> Numbers:
     roomy = np.empty(room, array.dtype)  # pages that stay unwritten take no memory
     roomy[: len(array)] = array
     return roomy

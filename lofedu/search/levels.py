@@ -5,12 +5,11 @@ and cutting off a far value only shortens it. So the levels give a bound under e
 """
 
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Floats, Ints, Numbers
 from lofedu.search.exhaustive import ExhaustiveSearch
 from lofedu.search.listing import Listing, blurred, in_chunks, measured, sharpened, smallest
 
@@ -35,7 +34,7 @@ class LevelSearch:
         if 4 * (count + SPARE_SITES) > len(self.points):
             return self._exhaustive.nearest(queries, count)
 
-        def pick_sites(levels: NDArray[Any]) -> tuple[Ints, Floats]:
+        def pick_sites(levels: Numbers) -> tuple[Ints, Floats]:
             return smallest(self._bounds(levels), count + SPARE_SITES)
 
         site, floor = in_chunks(pick_sites, self._levels(queries), 2**18 // len(self.points))
@@ -48,7 +47,7 @@ class LevelSearch:
             return listing
         return sharpened(listing, rough, self._exhaustive.nearest(queries[rough], count))
 
-    def _bounds(self, levels: NDArray[Any]) -> NDArray[np.float32]:
+    def _bounds(self, levels: Numbers) -> NDArray[np.float32]:
         """(queries, sites) in steps."""
         combine = np.add if self.p == 1 else np.maximum
         bounds = np.zeros((len(levels), len(self.points)), np.float32)

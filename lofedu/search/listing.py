@@ -6,10 +6,9 @@ from math import ceil
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lofedu import metrics
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Floats, Ints, Numbers
 
 SHORT_ROW = 512
 FEW_CELLS = 2000  # loading another library takes longer than searching a smaller table
@@ -35,8 +34,8 @@ class Search(Protocol):
 
 
 def in_chunks(
-    work: Callable[[Any], Sequence[NDArray[Any]]], rows: NDArray[Any], size: int
-) -> Sequence[NDArray[Any]]:
+    work: Callable[[Any], Sequence[Numbers]], rows: Numbers, size: int
+) -> Sequence[Numbers]:
     """Work on a few rows at a time, so that the arrays in between stay small."""
     if len(rows) <= max(size, 1):
         return work(rows)
@@ -44,13 +43,13 @@ def in_chunks(
     return [np.concatenate(arrays) for arrays in zip(*chunks, strict=True)]
 
 
-def pick(values: NDArray[Any], columns: Ints) -> NDArray[Any]:
+def pick(values: Numbers, columns: Ints) -> Numbers:
     """From each row, the values in that row's own columns."""
     starts = np.arange(0, values.size, values.shape[1])[:, None]
     return values.take(columns + starts, mode="clip")
 
 
-def smallest(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
+def smallest(values: Numbers, count: int) -> tuple[Ints, Floats]:
     """The columns of each row's `count` smallest values, and a floor under all its other values.
 
     It may overwrite the values.
@@ -74,7 +73,7 @@ def smallest(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     return pick(members, chosen) - starts, np.minimum(floor, floor_of_groups)
 
 
-def _select(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
+def _select(values: Numbers, count: int) -> tuple[Ints, Floats]:
     """Several times quicker than argpartition: each value carries its column in its last bits.
 
     Clearing those bits can only lower the floor.
@@ -90,7 +89,7 @@ def _select(values: NDArray[Any], count: int) -> tuple[Ints, Floats]:
     return columns, np.maximum(floor, 0, dtype=float)
 
 
-def _bits(values: NDArray[Any]) -> NDArray[Any]:
+def _bits(values: Numbers) -> Numbers:
     """Floats of 0 or more are ordered like their bits, and whole numbers are quicker to compare."""
     return values.view(f"i{values.itemsize}")
 

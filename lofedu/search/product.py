@@ -7,12 +7,10 @@ differences.
 
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lofedu.data.arrays import Floats, Ints
+from lofedu.data.arrays import Floats, Ints, Numbers
 from lofedu.metrics import as_metric
 from lofedu.search import mutual
 from lofedu.search.bounds import Bounds, as_queries
@@ -80,11 +78,11 @@ class ProductSearch:
                 return mutual.nearest_by_bounds(factors, count, self._bounds.margin(columns))
         return None
 
-    def _pick(self, factors: NDArray[Any], count: int) -> tuple[Ints, Floats]:
+    def _pick(self, factors: Numbers, count: int) -> tuple[Ints, Floats]:
         of_sites = self._factors.T
         bounds = np.empty((min(self._chunk, len(factors)), of_sites.shape[1]), of_sites.dtype)
 
-        def pick(of_queries: NDArray[Any]) -> tuple[Ints, Floats]:
+        def pick(of_queries: Numbers) -> tuple[Ints, Floats]:
             return smallest(np.matmul(of_queries, of_sites, bounds[: len(of_queries)]), count)
 
         site, floor = in_chunks(pick, as_queries(factors), len(bounds))
@@ -99,7 +97,7 @@ class ProductSearch:
         return sharpened(listing, rough, closer.nearest(queries[rough], site.shape[1]))
 
     @cached_property
-    def _factors(self) -> NDArray[Any]:
+    def _factors(self) -> Numbers:
         return self._bounds.factors(self.points)
 
     @property

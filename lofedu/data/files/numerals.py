@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache, partial
 from math import nan
 from typing import Any
 
@@ -61,10 +62,10 @@ def number(cell: str, mark: str) -> float:
 
 def numbers(cells: Texts, mark: str) -> Floats:
     """`number` for each cell, quickly where a whole stretch is written plainly."""
-    values = np.empty(len(cells))
+    values, number_in = np.empty(len(cells)), lru_cache(4096)(partial(number, mark=mark))
     for first in range(0, len(cells), 1000):
         stretch = cells[first : first + 1000].tolist()
-        values[first : first + 1000] = _plain(stretch, mark) or [number(c, mark) for c in stretch]
+        values[first : first + 1000] = _plain(stretch, mark) or list(map(number_in, stretch))
     return values
 
 
