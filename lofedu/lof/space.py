@@ -11,7 +11,7 @@ from lofedu.lof import rounding
 from lofedu.metrics import Metric
 from lofedu.search import Index, Shadows
 
-CLASS_ROWS, CLASS_WORK = 100, 40_000  # up to here, measuring every distance is about as quick
+CLASS_ROWS, CLASS_WORK = 100, 100_000  # up to here, measuring every distance is about as quick
 
 
 class Space:

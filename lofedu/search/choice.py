@@ -31,7 +31,8 @@ def choose_search(points: Floats, metric: Metric) -> Search:
     has_levels = metric.p in (1, np.inf) and columns >= COLUMNS_FOR_LEVELS and sites > FEW_SITES
     scan_cost = product_cost(sites, columns) if metric.p == 2 else exhaustive.cost
     scan_cost /= LevelSearch.TIMES_AS_FAST if has_levels else 1
-    tree_cost = _tree_cost(exhaustive) if sites > max(FEW_SITES, 10 * columns) else np.inf
+    few_sites = max(FEW_SITES, 10 * columns) if metric.p == 2 else FEW_SITES
+    tree_cost = _tree_cost(exhaustive) if sites > few_sites else np.inf
     if tree_cost < scan_cost:
         if (query := tree_for(points, metric.p)) is not None:
             return TreeSearch(query, tree_cost)
