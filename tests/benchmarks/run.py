@@ -13,13 +13,15 @@ from statistics import geometric_mean, median
 
 import numpy as np
 import tables
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import LocalOutlierFactor
 from sklearn.preprocessing import StandardScaler
 
 import lofedu
 
 HERE = Path(__file__).parent
-SHAPES = [(50, 2), (50, 20), (200, 5), (200, 200), (500, 50), (2000, 2), (3062, 166), (20_000, 2)]
+SHAPES = [(50, 2), (50, 20), (200, 5), (500, 50), (2000, 2), (3062, 166), (20_000, 2), (300_000, 2)]
+WIDE_SHAPES = [(100, 100), (200, 200), (500, 500), (1000, 1000), (300, 2000), (60, 1000)]
 FEW_SHAPES = [(50, 2), (300, 20), (2000, 3), (2000, 100), (10_000, 8), (8000, 30), (100_000, 2)]
 
 
@@ -79,6 +81,7 @@ def trace():
 
 def shapes():
     table("Gaussian", traces(named(SHAPES)))
+    table("Gaussian, short and wide", traces(named(WIDE_SHAPES)))
 
 
 def metrics():
@@ -92,6 +95,36 @@ def metrics():
         return f"{rows:,} places", ours, fit_seconds(np.radians(degrees), metric="haversine")
 
     table("haversine", map(places, (50, 2000, 100_000)))
+
+
+def other_metrics():
+    """Through the estimator, which alone takes scikit-learn's other metrics."""
+
+    def case(metric, name, points, **params):
+        options = {"metric": metric, "metric_params": params or None}
+        ours = seconds(lambda: lofedu.LocalOutlierFactor(**options).fit(points))
+        return (
+            f"{getattr(metric, '__name__', metric)}, {name}",
+            ours,
+            fit_seconds(points, **options),
+        )
+
+    def function(a, b):
+        return np.abs(a - b).sum()
+
+    def cases(name, points):
+        columns = points.shape[1]
+        yield case("precomputed", name, cdist(points, points))
+        yield case("mahalanobis", name, points, VI=np.eye(columns))
+        yield case("seuclidean", name, points, V=np.ones(columns))
+        for metric in ("sqeuclidean", "correlation", "canberra", "braycurtis", "nan_euclidean"):
+            yield case(metric, name, np.abs(points))
+        for metric in ("jaccard", "hamming"):
+            yield case(metric, name, (points > 0).astype(float))
+        yield case(function, name, points)
+
+    shapes = named([(100, 20), (1500, 4), (1000, 40)])
+    table("other metrics", (case for each in shapes for case in cases(*each)))
 
 
 def kept():
@@ -216,6 +249,7 @@ SECTIONS = [
     trace,
     shapes,
     metrics,
+    other_metrics,
     kept,
     estimator,
     score_new,
