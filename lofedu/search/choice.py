@@ -49,8 +49,10 @@ def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
     if len(points.T) <= FEW_COLUMNS:
         return 0.6 * len(points.T)
     sample = points[len(points) // 24 :: len(points) // 12]
-    per_step = 0.002 if exhaustive.metric.p in (2, np.inf) else 0.005
-    return 1 + _crowd(exhaustive, sample) * _wide_columns(sample) * per_step
+    wide, p = _wide_columns(sample), exhaustive.metric.p
+    # A cut along one column rules out less, the more columns add to a length.
+    per_site = wide / 500 if p == np.inf else wide**1.5 / (700 if p == 2 else 350)
+    return 1 + _crowd(exhaustive, sample) * per_site
 
 
 def _crowd(exhaustive: ExhaustiveSearch, sample: Floats) -> float:

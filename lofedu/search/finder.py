@@ -74,12 +74,12 @@ class Finder:
         total, count = len(self.points), self.k + 2  # the point itself, k more, one to spare
         if total < 4 * count or not self.index.metric.has_coordinates:
             return count
-        some = self.points[:FEWEST_TO_SAMPLE]
-        if _share_distinct(some[:, 0]) > (0.25 if total <= FEWEST_TO_SAMPLE else 0.999):
+        some = self.points[: min(FEWEST_TO_SAMPLE, 20 + 2**14 // len(self.points.T))]
+        if _share_distinct(some[:, 0]) == 1:
             return count
-        if total <= FEWEST_TO_SAMPLE:
-            lengths = metrics.length(some[:100] - some[0], self.index.metric.p)
-            return 2 * count if _share_distinct(lengths) < 0.8 else count
+        distinct = _share_distinct(metrics.length(some - some[0], self.index.metric.p))
+        if total <= FEWEST_TO_SAMPLE or (distinct > 0.98 and total <= 5 * FEWEST_TO_SAMPLE):
+            return count + round(self.k * (1 - distinct))
         widths = np.sort(self.find(slice(0, total, total // SAMPLE), count + 8).width)
         limits.check_tied_pairs(int(widths[:-1].mean() * total))  # before any long work
         return int(widths[-3] + 2 + (widths[-3] != self.k))

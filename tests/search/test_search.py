@@ -232,3 +232,10 @@ def test_rounding_in_a_large_column_does_not_hide_a_copy_in_a_wide_table(seed):
     points = np.random.default_rng(seed).normal(size=(60, 45)) * np.r_[1e12, np.ones(44)]
     points[1] = np.nextafter(points[0], np.inf)
     assert lofedu.trace(points, 1).in_pile[:3].tolist() == [True, True, False]
+
+
+def test_a_few_factors_spread_over_many_noisy_columns_get_no_tree():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(30_000, 4)) @ rng.normal(size=(4, 80))
+    points += 0.1 * rng.normal(size=points.shape)
+    assert isinstance(index.choose_search(points, as_metric("euclidean")), ProductSearch)
