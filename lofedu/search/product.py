@@ -73,9 +73,12 @@ class ProductSearch:
     def _mutual(self, count: int) -> tuple[Ints, Floats] | None:
         """None where the half product does not pay."""
         (sites, columns), factors = self.points.shape, self._factors[: len(self.points)]
-        if self.cost >= LEAST_COST_TO_HALVE * count and 64 * count < sites < 2**24:
+        if self.cost >= LEAST_COST_TO_HALVE * count and 150 * count < sites < 2**24:
             with suppress(mutual.TooManyTiesError):
-                return mutual.nearest_by_bounds(factors, count, self._bounds.margin(columns))
+                site, floor = mutual.nearest_by_bounds(factors, count, self._bounds.margin(columns))
+                if len(missed := np.flatnonzero(floor == 0)):
+                    site[missed], floor[missed] = self._pick(factors[missed], count)
+                return site, floor
         return None
 
     def _pick(self, factors: Numbers, count: int) -> tuple[Ints, Floats]:
