@@ -25,7 +25,8 @@ def length(vectors: Floats, p: float) -> Floats:
     elif p == 1:
         lengths = np.einsum("...i->...", np.abs(vectors))
     elif p == inf:
-        lengths = np.abs(vectors).max(axis=-1)
+        is_short = vectors.shape[-1] < 32  # then NumPy is far quicker going column by column
+        lengths = np.abs(np.moveaxis(vectors, -1, 0), order="C" if is_short else "K").max(axis=0)
     else:
         shares = np.abs(vectors, dtype=float)
         longest = shares.max(axis=-1)  # dividing by it keeps a high power in range

@@ -2,15 +2,15 @@
 
 For centered points q and x with d columns,
 
-    bound = (1 - margin) · (‖q‖² + ‖x‖²) - 2 q·x - tiny,    margin = 2 (d + 4) · eps,
+    bound = (1 - margin) · (‖q‖² + ‖x‖²) - 2 q·x - tiny,    margin = (d + 8) · eps + d · EPS,
 
-never exceeds ‖q - x‖². With S = ‖q‖² + ‖x‖², the d + 2 terms of that sum add up to at most 2 S in
-size. Rounding the inputs therefore costs at most 2 eps · S, summing in any order at most
-(d + 2) · eps · S, and centering and the norms at most (d / 2 + 3) · eps · S more. `tiny` covers
-underflow.
+never exceeds ‖q - x‖². Here eps belongs to the product's type and EPS to float64. With
+S = ‖q‖² + ‖x‖², the d + 2 terms of that sum add up to at most 2 S in size. Summing them in any
+order costs at most (d + 2) · eps · S. Centering and rounding the inputs cost at most
+6 eps · S, and the norms, in float64, less than d · EPS · S. `tiny` covers underflow.
 
 Where the norms are the product's own diagonal, and the columns are summed in m parts of width w,
-all sums together cost at most (w + m) · eps · S. There, d = (w + m) / 2 is enough.
+all sums together cost at most (w + m) · eps · S. There, w + m takes the place of d.
 """
 
 from collections.abc import Callable
@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 
 from lofedu.data.arrays import Floats, Numbers
+from lofedu.data.precision import EPS
 from lofedu.search.blocks import run_blocks, split
 from lofedu.search.listing import Rows, foldable
 
@@ -48,7 +49,8 @@ class Bounds:
         rows, columns = points.shape
         factors = np.empty((foldable(rows), columns + 2), self.dtype)
         factors[:rows, :-2] = centered = self._centered(points, slice(None))
-        factors[:rows, -2] = self._shrunk(np.einsum("ij,ij->i", centered, centered), columns)
+        squares = np.einsum("ij,ij->i", centered, centered, dtype=float)
+        factors[:rows, -2] = self._shrunk(squares, columns)
         factors[rows:], factors[rows:, -2], factors[:, -1] = 0, FAR**3, 1
         return factors
 
@@ -63,7 +65,7 @@ class Bounds:
         parts = split(columns, rows * (0.001 + rows * 0.00001), most=COLUMNS_PER_PART)
         with run_blocks(products_of, parts, "Multiplying", in_threads=True) as found:
             products = reduce(np.ndarray.__iadd__, found)
-        squares = self._shrunk(products.diagonal(), (parts[0].stop + len(parts)) // 2 + 1)
+        squares = self._shrunk(products.diagonal(), parts[0].stop + len(parts))
 
         def bounds_of(which: Rows) -> Numbers:
             bounds: Numbers = -2 * products[which]
@@ -74,7 +76,7 @@ class Bounds:
         return bounds_of
 
     def margin(self, columns: int) -> float:
-        return 2 * (columns + 4) * float(np.finfo(self.dtype).eps)
+        return (columns + 8) * float(np.finfo(self.dtype).eps) + columns * EPS
 
     def _centered(self, points: Floats, columns: slice) -> Numbers:
         shifted = points[:, columns] - self.center[columns]

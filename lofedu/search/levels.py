@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from lofedu.data.arrays import Floats, Ints, Numbers
 from lofedu.search.exhaustive import ExhaustiveSearch
-from lofedu.search.listing import Listing, blurred, in_chunks, measured, sharpened, smallest
+from lofedu.search.listing import (
+    Listing,
+    blurred,
+    foldable,
+    in_chunks,
+    measured,
+    sharpened,
+    smallest,
+)
 
 STEPS, TOP_LEVEL = 2048, 16_383  # across the usual values, and out to the farthest
 COLUMNS_AT_ONCE = 16  # their sum seldom overflows 16 bits, and that too only lowers a bound
@@ -50,15 +58,17 @@ class LevelSearch:
     def _bounds(self, levels: Numbers) -> NDArray[np.float32]:
         """(queries, sites) in steps."""
         combine = np.add if self.p == 1 else np.maximum
-        bounds = np.zeros((len(levels), len(self.points)), np.float32)
-        step = 2**15 // len(self.points) + 1  # so that the gaps stay in the processor's cache
+        sites = len(self.points)
+        bounds = np.empty((len(levels), foldable(sites)), np.float32)
+        bounds[:, sites:] = np.inf
+        step = 2**15 // sites + 1  # so that the gaps stay in the processor's cache
         for row, column in product(
             range(0, len(levels), step), range(0, levels.shape[1], COLUMNS_AT_ONCE)
         ):
             rows, columns = slice(row, row + step), slice(column, column + COLUMNS_AT_ONCE)
             gaps = levels[rows, columns, None] - self._of_sites[columns]
-            gaps = np.abs(gaps, out=gaps).view(np.uint16)
-            combine(bounds[rows], combine.reduce(gaps, axis=1, dtype=np.uint16), out=bounds[rows])
+            part = combine.reduce(np.abs(gaps, out=gaps).view(np.uint16), axis=1, dtype=np.uint16)
+            bounds[rows, :sites] = combine(bounds[rows, :sites], part) if column else part
         return bounds
 
     def _levels(self, points: Floats) -> NDArray[np.int16]:

@@ -120,7 +120,7 @@ def other_metrics():
         for metric in ("sqeuclidean", "correlation", "canberra", "braycurtis", "nan_euclidean"):
             yield case(metric, name, np.abs(points))
         for metric in ("jaccard", "hamming"):
-            yield case(metric, name, (points > 0).astype(float))
+            yield case(metric, name, points > 0)
         yield case(function, name, points)
 
     shapes = named([(100, 20), (1500, 4), (1000, 40)])
