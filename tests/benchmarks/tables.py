@@ -8,16 +8,15 @@ columns).
 import numpy as np
 
 REAL = """
-    modeldata/oils openintro/present Stat2Data/Election08 mi/CHAIN nlme/Wafer AER/MASchools
-    AER/Electricity1955 DAAG/leafshape MASS/fgl MASS/cpus stevedata/DCE12 wooldridge/gpa1
-    rpart/car90 wooldridge/wageprc wooldridge/meap93 dslabs/polls_us_election_2016 modeldata/hpc_cv
-    ggplot2/luv_colours ggplot2/economics causaldata/thornton_hiv Ecdat/Irates
-    stevedata/fakeHappiness Ecdat/Train mstate/ebmt4 DAAG/psid1 stevedata/ESS10NO wooldridge/driving
-    openintro/labor_market_discrimination wooldridge/volat KMsurv/std AER/CPSSW9298
-    Stat2Data/YouthRisk causaldata/mortgages Stat2Data/YouthRisk2007 carData/GSSvocab
-    causaldata/close_elections_lmb nycflights13/flights Ecdat/RetSchool stevedata/mm_nhis
-    modeldata/wa_churn wooldridge/alcohol sandwich/InstInnovation stevedata/TV16
-    modeldata/lending_club modeldata/check_times
+    carData/Davis HSAUR/BtheB pscl/state.info datasets/Nile MASS/geyser sem/Bollen wooldridge/infmrt
+    ISLR/Carseats wooldridge/openness mosaicData/Riders wooldridge/crime2 wooldridge/meapsingle
+    wooldridge/fertil3 datasets/volcano Ecdat/University nlme/Quinidine AER/HousePrices Ecdat/DM
+    stevedata/Arca Stat2Data/Goldenrod plm/Parity DAAG/nswpsid1 DAAG/headInjury AER/NMES1988
+    COUNT/rwm1984 mosaicData/HELPfull COUNT/affairs wooldridge/big9salary wooldridge/mathpnl
+    wooldridge/voucher modeldata/taxi AER/Fertility2 Ecdat/BudgetFood DAAG/monica nlme/MathAchieve
+    Ecdat/VietNamH causaldata/black_politicians dplyr/storms survival/flchain
+    stevedata/wvs_usa_abortion modeldata/deliveries wooldridge/cps91 wooldridge/happiness
+    modeldata/Chicago wooldridge/twoyear
 """.split()  # noqa: SIM905
 
 
@@ -33,7 +32,7 @@ def real():
 
 
 def simulated():
-    rng = np.random.default_rng(16)
+    rng = np.random.default_rng(17)
 
     def clusters(rows, columns):
         centers, widths = 5 * rng.normal(size=(8, columns)), rng.uniform(0.2, 2, size=(8, 1))
