@@ -83,7 +83,7 @@ class Borrowed(Metric):
 
     def check(self, table: Table, *, is_new: bool) -> None:
         to_first = self._measure(table.values, table.values[:1])[:, 0]
-        is_lost = np.isnan(to_first) & (table.values != table.values[0]).any(axis=1)
+        is_lost = ~np.isfinite(to_first) & (table.values != table.values[0]).any(axis=1)
         if is_lost.any():
             row = 0 if np.isnan(to_first).all() else int(is_lost.argmax())
             raise self._no_distance(f"row {table.labels[row]!r}")

@@ -263,7 +263,7 @@ SECTIONS = [
 ]
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", "Duplicate values")
+    warnings.filterwarnings("ignore", "Duplicate values|Data was converted")
     by_name = {section.__name__: section for section in SECTIONS}
     if unknown := set(sys.argv[1:]) - set(by_name):
         sys.exit(f"No section is named {', '.join(unknown)}. Use {', '.join(by_name)}.")

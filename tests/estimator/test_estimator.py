@@ -247,6 +247,7 @@ def test_a_score_at_the_cutoff_on_paper_is_an_inlier_for_every_method():
         ({"p": -1}, "p=-1"),
         ({"p": "two"}, "p='two'"),
         ({"metric": "mahalanobis"}, "metric_params"),
+        ({"metric": "seuclidean", "metric_params": {"V": [1, 0, 1]}}, "gives no distance"),
     ],
 )
 def test_bad_options_name_their_fix(options, message):
