@@ -46,11 +46,11 @@ class ExhaustiveSearch:
         return Listing(*in_chunks(lambda some: _listed(self.lengths(some), count), queries, size))
 
     def among_sites(self) -> Lister | None:
-        """A length serves both of its sites, so a dear one is measured once and then mirrored."""
+        """A length serves both of its sites, so a slow one is measured once and then mirrored."""
         sites = len(self.points)
         bands = min(int(sites * self.cost / MICROSECONDS_PER_BAND), 32, sites)
-        is_dear = self.metric.has_columns and self.cost >= LEAST_TO_MIRROR * sites
-        if not is_dear or bands < 2 or sites > MOST_TO_MIRROR:
+        is_slow = self.metric.has_columns and self.cost >= LEAST_TO_MIRROR * sites
+        if not is_slow or bands < 2 or sites > MOST_TO_MIRROR:
             return None
         lengths = np.empty((sites, sites))
 
