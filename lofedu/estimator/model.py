@@ -185,7 +185,7 @@ class LocalOutlierFactor(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _validated(self, X: Any, *, reset: bool) -> Any:
         """Match names and widths as scikit-learn does. Its slower checks run only on odd input."""
-        is_array = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "fiu" and X.size > 0
+        is_array = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "bfiu" and X.size > 0
         is_plain = (is_array or hasattr(X, "columns")) and not self._has_gaps
         if is_plain and is_array and reset:
             self.n_features_in_ = X.shape[1]

@@ -25,7 +25,7 @@ from lofedu.search.listing import (
 SCIPY_NAMES = {1.0: "cityblock", 2.0: "euclidean", inf: "chebyshev"}
 MOST_TO_MIRROR = 4000  # sites, whose lengths then take 128 MB
 LEAST_TO_MIRROR = 0.01  # microseconds for one length
-MICROSECONDS_PER_BAND = 300
+MICROSECONDS_PER_BAND = 150  # more bands measure fewer pairs twice, but each has this overhead
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class ExhaustiveSearch:
     def cost(self) -> float:
         sites, columns = len(self.points), len(self.points.T)
         if not self.metric.has_coordinates:
-            per_site = 0.05 if self.metric.has_columns else 0.002
+            per_site = 0.02 if self.metric.has_columns else 0.002
             return sites * (per_site if self.metric.bears_threads else 3)  # a function in Python
         return 1 + sites * (0.001 + columns * (0.00027 if self.metric.p in SCIPY_NAMES else 0.005))
 
@@ -48,7 +48,7 @@ class ExhaustiveSearch:
     def among_sites(self) -> Lister | None:
         """A length serves both of its sites, so a slow one is measured once and then mirrored."""
         sites = len(self.points)
-        bands = min(int(sites * self.cost / MICROSECONDS_PER_BAND), 32, sites)
+        bands = min(int((sites * self.cost / MICROSECONDS_PER_BAND) ** 0.5), sites // 16)
         is_slow = self.metric.has_columns and self.cost >= LEAST_TO_MIRROR * sites
         if not is_slow or bands < 2 or sites > MOST_TO_MIRROR:
             return None

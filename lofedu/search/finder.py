@@ -72,7 +72,7 @@ class Finder:
     def first_count(self) -> int:
         """How many sites to list at first. Ties need more, and come with repeated values."""
         total, count = len(self.points), self.k + 2  # the point itself, k more, one to spare
-        if total < 4 * count or not self.index.metric.has_coordinates:
+        if total < 4 * count or not self.index.metric.has_columns:
             return count
         some = self.points[: min(FEWEST_TO_SAMPLE, 20 + 2**14 // len(self.points.T))]
         if _share_distinct(some[:, 0]) == 1:
