@@ -51,7 +51,7 @@ def _tree_cost(exhaustive: ExhaustiveSearch) -> float:
     sample = points[len(points) // 24 :: len(points) // 12]
     wide, p = _wide_columns(sample), exhaustive.metric.p
     # A cut along one column rules out less, the more columns add to a length.
-    per_site = wide / 500 if p == np.inf else wide**1.5 / (700 if p == 2 else 350)
+    per_site = min(wide, 100) / 500 if p == np.inf else wide**1.5 / (700 if p == 2 else 350)
     return 1 + _crowd(exhaustive, sample) * per_site
 
 
