@@ -61,7 +61,7 @@ class LevelSearch:
         sites = len(self.points)
         bounds = np.empty((len(levels), foldable(sites)), np.float32)
         bounds[:, sites:] = np.inf
-        step = 2**15 // sites + 1  # so that the gaps stay in the processor's cache
+        step = 2**17 // sites + 1  # so that the gaps stay in the processor's cache
         for row, column in product(
             range(0, len(levels), step), range(0, levels.shape[1], COLUMNS_AT_ONCE)
         ):
