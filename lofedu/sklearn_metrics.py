@@ -18,7 +18,7 @@ from lofedu.metrics import ALIASES, NAMES, Haversine, Metric, as_metric, length
 
 SYNONYMS = {"p": "minkowski", "infinity": "chebyshev"}
 YES_OR_NO = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
-AS_IN_SCIPY = (*YES_OR_NO, "canberra", "correlation", "hamming")
+BY_SCIPY = (*YES_OR_NO, "braycurtis", "canberra", "correlation", "hamming")
 MOST_TREE_COLUMNS = 15
 
 
@@ -124,15 +124,10 @@ class Borrowed(Metric):
         return BallTree(points, metric=self.name).query if suits else None
 
     def _measure(self, a: Floats, b: Floats) -> Floats:
-        name: Any = self.name
+        name = self.name
         try:
-            if name in YES_OR_NO:
-                a, b = a != 0, b != 0
-            if name in AS_IN_SCIPY:  # which lets other threads run meanwhile
-                return np.asarray(cdist(a, b, name, **self.params), dtype=float)
-            if name == "braycurtis":  # SciPy's own differs from scikit-learn's for negative values
-                sums = length(a, 1)[:, None] + length(b, 1)
-                return np.asarray(cdist(a, b, "cityblock") / np.where(sums > 0, sums, 1))
+            if name in BY_SCIPY and not self.params:  # scikit-learn rules on any parameters
+                return _by_scipy(a, b, name)
             if name in VALID_METRICS["ball_tree"]:
                 return np.asarray(DistanceMetric.get_metric(name, **self.params).pairwise(a, b))
             return np.asarray(pairwise_distances(a, b, name, **self.params))
@@ -147,3 +142,11 @@ class Borrowed(Metric):
             f"The metric {self.name!r} gives no distance for {row}. "
             "Leave the row out or use another metric."
         )
+
+
+def _by_scipy(a: Floats, b: Floats, name: Any) -> Floats:
+    """The same distances as scikit-learn's, but SciPy lets other threads run meanwhile."""
+    if name == "braycurtis":  # SciPy's own differs from scikit-learn's for negative values
+        sums = length(a, 1)[:, None] + length(b, 1)
+        return np.asarray(cdist(a, b, "cityblock") / np.where(sums > 0, sums, 1))
+    return np.asarray(cdist(a != 0, b != 0, name) if name in YES_OR_NO else cdist(a, b, name))

@@ -247,6 +247,10 @@ def test_a_score_at_the_cutoff_on_paper_is_an_inlier_for_every_method():
         ({"p": -1}, "p=-1"),
         ({"p": "two"}, "p='two'"),
         ({"metric": "mahalanobis"}, "metric_params"),
+        *(
+            ({"metric": name, "metric_params": {"w": WEIGHTS}}, "metric_params")
+            for name in ("canberra", "braycurtis", "hamming")
+        ),
         ({"metric": "seuclidean", "metric_params": {"V": [1, 0, 1]}}, "gives no distance"),
     ],
 )
