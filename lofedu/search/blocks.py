@@ -71,24 +71,12 @@ def keep_scratch_memory() -> None:
 
 @cache
 def thread_pools(library: str) -> Any:
-    """The controls over the threads of "blas" or "openmp". None without threadpoolctl."""
+    """The control over the threads of "blas" or "openmp". None without threadpoolctl."""
     try:
         from threadpoolctl import ThreadpoolController
     except ImportError:
         return None
-    return ThreadpoolController().select(user_api=library).lib_controllers
-
-
-@contextmanager
-def one_thread(library: str) -> Iterator[None]:
-    before = [(pool, pool.get_num_threads()) for pool in thread_pools(library) or ()]
-    try:
-        for pool, _ in before:
-            pool.set_num_threads(1)
-        yield
-    finally:
-        for pool, threads in before:
-            pool.set_num_threads(threads)
+    return ThreadpoolController().select(user_api=library)
 
 
 class _OneBlasThread:
@@ -102,8 +90,8 @@ class _OneBlasThread:
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._searches:
-                self._restore.enter_context(one_thread("blas"))
+            if not self._searches and (blas := thread_pools("blas")) is not None:
+                self._restore.enter_context(blas.limit(limits=1))
             self._searches += 1
 
     def __exit__(self, *error: object) -> None:

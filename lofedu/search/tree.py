@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lofedu.data.arrays import Floats
-from lofedu.search.blocks import one_thread
+from lofedu.search.blocks import thread_pools
 from lofedu.search.listing import Listing
 
 Query = Callable[[Floats, int], Any]  # gives the lengths and the sites
@@ -49,7 +49,7 @@ def _pykdtree(points: Floats) -> Query:
     tree = KDTree(np.ascontiguousarray(points), leafsize=SITES_PER_LEAF)
 
     def query(queries: Floats, count: int) -> Any:
-        with one_thread("openmp"):  # the blocks of queries have their own threads
+        with thread_pools("openmp").limit(limits=1):  # the blocks of queries have their own threads
             return tree.query(np.ascontiguousarray(queries), count)
 
     return query

@@ -95,9 +95,9 @@ def test_long_work_shows_progress_only_to_a_watcher(monkeypatch, capsys):
 def test_traces_at_the_same_time_leave_the_threads_of_blas_as_they_were():
     points = np.random.default_rng(0).normal(size=(1500, 30))
     with threadpool_limits(2, "blas"), ThreadPoolExecutor(4) as pool:
-        before = [library.num_threads for library in blocks.thread_pools("blas")]
+        before = [library["num_threads"] for library in blocks.thread_pools("blas").info()]
         list(pool.map(lambda rows: lofedu.trace(points[:rows]), range(1000, 1500, 25)))
-        assert [library.num_threads for library in blocks.thread_pools("blas")] == before
+        assert [library["num_threads"] for library in blocks.thread_pools("blas").info()] == before
 
 
 def test_a_search_goes_on_where_no_thread_can_start(monkeypatch):
