@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import nan
 from typing import Any
 
@@ -49,6 +49,7 @@ def looks_numeric(cell: str) -> bool:
     return any(pattern.fullmatch(digits) for pattern in _NUMBER.values())
 
 
+@lru_cache(maxsize=4096)  # the cells of a category or a date repeat
 def number(cell: str, mark: str) -> float:
     """The value of a cell whose decimal mark is `mark`, or NaN. The value of <2.6 is 2.6."""
     if not _NUMBER[mark].fullmatch(cell):
@@ -62,10 +63,10 @@ def number(cell: str, mark: str) -> float:
 
 def numbers(cells: Texts, mark: str) -> Floats:
     """`number` for each cell, quickly where a whole stretch is written plainly."""
-    values, number_in = np.empty(len(cells)), lru_cache(4096)(partial(number, mark=mark))
+    values = np.empty(len(cells))
     for first in range(0, len(cells), 1000):
         stretch = cells[first : first + 1000].tolist()
-        values[first : first + 1000] = _plain(stretch, mark) or list(map(number_in, stretch))
+        values[first : first + 1000] = _plain(stretch, mark) or [number(c, mark) for c in stretch]
     return values
 
 
