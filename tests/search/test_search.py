@@ -140,8 +140,10 @@ def test_half_the_product_leaves_no_site_inside_its_horizon(monkeypatch, kind, c
     expected = lofedu.trace(cdist(points, points), 5, "precomputed")
     monkeypatch.setattr(index, "choose_search", METHODS["product"])
     assert_allclose(lofedu.trace(points, 5).lof, expected.lof, rtol=1e-9)
-    listing = ProductSearch(points).among_sites(7)(slice(None), 7)
-    assert_leaves_none_inside(listing, cdist(points, points))
+    search = ProductSearch(points)
+    assert_leaves_none_inside(search.among_sites(7)(slice(None), 7), cdist(points, points))
+    if kind in (normal, far_outliers, large_offset, decimal_grid):  # the others may decline
+        assert search._mutual(7) is not None
 
 
 @given(generators, st.sampled_from(KINDS), st.integers(14, 3000))
