@@ -43,7 +43,7 @@ def _as_decimals(block: NDArray[Any]) -> Floats:
 
 def huge_whole_columns(block: NDArray[Any], values: Floats) -> dict[int, NDArray[Any]]:
     """The columns of whole numbers that lost digits on their way from `block` into `values`."""
-    huge = np.flatnonzero(np.abs(values).max(axis=0) >= LARGEST_EXACT_INTEGER).tolist()
+    huge = np.flatnonzero(column_sizes(values) >= LARGEST_EXACT_INTEGER).tolist()
     return {
         column: block[:, column].copy()
         for column in huge
@@ -54,7 +54,7 @@ def huge_whole_columns(block: NDArray[Any], values: Floats) -> dict[int, NDArray
 def offsets_of(table: Table) -> dict[int, int]:
     """The middle value of each column of large whole numbers. Subtracting it rounds nothing."""
     middle, offsets = len(table) // 2, {}
-    for column in np.flatnonzero(np.abs(table.values).max(axis=0) >= LARGE).tolist():
+    for column in np.flatnonzero(column_sizes(table.values) >= LARGE).tolist():
         values = table.values[:, column]
         if column in table.exact or is_whole(values).all() or (values == values[0]).all():
             offsets[column] = int(np.partition(table.exact.get(column, values), middle)[middle])
@@ -78,6 +78,11 @@ def is_whole(values: Floats) -> NDArray[np.bool_]:
 def largest(values: Floats) -> float:
     """The largest size of a value, whatever its sign."""
     return float(max(values.max(), -values.min()))
+
+
+def column_sizes(values: Floats) -> Floats:
+    """`largest` for each column."""
+    return np.asarray(np.maximum(values.max(axis=0), -values.min(axis=0)))
 
 
 def unit_for(points: Floats, table: Table) -> float:

@@ -7,7 +7,7 @@ That is allowed for column by column, and only where two rows differ.
 import numpy as np
 
 from lofedu.data.arrays import Bools, Floats, Ints
-from lofedu.data.precision import EPS, SMALLEST_POINT, is_whole
+from lofedu.data.precision import EPS, SMALLEST_POINT, is_whole, largest
 from lofedu.metrics import Metric, length
 
 TIE = 1e-9  # results this close, relative to their size, are equal on paper
@@ -31,8 +31,8 @@ def slack(a: Floats, b: Floats, metric: Metric) -> Floats:
 
 def margin(points: Floats, radius: Floats, metric: Metric) -> Floats:
     """No tie lies farther than this beyond each point's radius."""
-    largest = max(points.max(), -points.min(), metric.least_size) if metric.has_coordinates else 0
-    if 12 * EPS * largest * len(points.T) <= TIE * radius.min():  # as is usual, the slack is tiny
+    size = max(largest(points), metric.least_size) if metric.has_coordinates else 0
+    if 12 * EPS * size * len(points.T) <= TIE * radius.min():  # as is usual, the slack is tiny
         return 2 * TIE * radius
     coarseness = 4 * EPS * (np.abs(points) + metric.least_size)
     can_differ = coarseness <= radius[:, None]

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from lofedu.data.arrays import Floats, Ints
-from lofedu.data.precision import EPS
+from lofedu.data.precision import EPS, column_sizes
 from lofedu.metrics import Metric, length
 
 MANY_COLUMNS = 40
@@ -41,7 +41,7 @@ class Shadows:
 
 
 def _coarse_columns(points: Floats, least_length: float) -> Ints:
-    size = np.maximum(points.max(axis=0), -points.min(axis=0))
+    size = column_sizes(points)
     least_length -= (len(size) + 40) * EPS * float(length(size, 2))  # shadows are rounded too
     return np.flatnonzero(4 * EPS * size * len(size) ** 0.5 >= 1e-5 * least_length)
 

@@ -18,7 +18,7 @@ from lofedu.data.files.decimal_marks import decimal_marks
 from lofedu.data.files.layout import Layout
 from lofedu.data.files.numerals import TEXT, Texts
 from lofedu.data.files.sheets import Sheet
-from lofedu.data.precision import widened
+from lofedu.data.precision import LARGEST_EXACT_INTEGER, column_sizes, widened
 from lofedu.data.progress import with_progress
 from lofedu.data.table import Names, Table
 
@@ -156,7 +156,7 @@ def table_of(used: list[Column], labels: Names) -> tuple[Table, Bools | None]:
     for at in np.flatnonzero(gaps.any(axis=0)):
         known = np.sort(values[~gaps[:, at], at])
         values[gaps[:, at], at] = known[len(known) // 2] if len(known) else 0
-    is_huge = np.maximum(values.max(axis=0), -values.min(axis=0)) >= 2**53
+    is_huge = column_sizes(values) >= LARGEST_EXACT_INTEGER
     exact = {at: used[at].whole_numbers(values[:, at]) for at in is_huge.nonzero()[0].tolist()}
     whole = {at: numbers for at, numbers in exact.items() if numbers is not None}
     table = Table(values, labels, tuple(column.name for column in used), exact=whole)
