@@ -70,7 +70,7 @@ def _drawable(table: Table) -> Table:
     row, column = divmod(int(abs(table.values).argmax()), 2)
     if abs(value := table.values[row, column]) > LARGEST:
         raise InputError(
-            f"The value {value:g} at row {table.labels[row]!r}, column {table.columns[column]!r} "
+            f"The value {value:g} at {table.cell_name(row, column)} "
             "is too large to draw. If it marks a missing value, leave the row out. "
             "Otherwise use a larger unit for the column."
         )
